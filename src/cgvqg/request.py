@@ -9,6 +9,7 @@ from typing import Any
 from cgvqg.errors import UsageError
 from cgvqg.questions.english.nouns import coco_label
 from cgvqg.results.rows import DetectedObject
+from cgvqg.spelling import plain_name
 
 MAX_QUESTIONS = 100
 THRESHOLD = 0.5
@@ -73,12 +74,9 @@ def _whole_number(value: object, name: str, least: int) -> int:
 
 def _categories(known: Sequence[str], named: Sequence[str] | None) -> list[str] | None:
     """In the model's order and spelling, so that the same request always has the same settings."""
-
-    def plain(name: object) -> str:
-        return "_".join(str(name).casefold().replace("-", " ").split())
-
     names = [named] if isinstance(named, str) else list(named or [])
-    for name in names:
-        if plain(name) not in map(plain, known):
+    wanted = {plain_name(str(name)): name for name in names}
+    for plain, name in wanted.items():
+        if plain not in map(plain_name, known):
             raise UsageError(f"unknown category {name!r}; choose from {', '.join(known)}")
-    return [name for name in known if plain(name) in map(plain, names)] or None
+    return [name for name in known if plain_name(name) in wanted] or None

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from cgvqg.datasets.examples import AnnotatedObject, Example, HumanQuestion
 from cgvqg.datasets.finder import NoPhoto, PhotoFinder
-from cgvqg.datasets.names import category_name, plain_name, tidy
+from cgvqg.datasets.names import category_name, tidy
 from cgvqg.files import printable
+from cgvqg.spelling import plain_name
 
 MAX_QUESTION_CHARACTERS = 1000
 

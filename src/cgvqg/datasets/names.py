@@ -1,20 +1,12 @@
-"""Text, headings and categories, however they were typed."""
-
-import re
-from functools import lru_cache
+"""A data set's text and categories, however they were typed."""
 
 from cgvqg.questions.categories import CATEGORIES
+from cgvqg.spelling import plain_name
 
 
 def tidy(text: str | None) -> str:
     """Without the line breaks and odd spaces that pasting leaves."""
     return " ".join(text.split()) if text else ""
-
-
-@lru_cache(maxsize=1024)
-def plain_name(name: str) -> str:
-    """ "File name" and "FILE-NAME" both give "file_name"."""
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
 
 
 def category_name(name: str | None) -> str | None:

@@ -10,8 +10,9 @@ import msgspec
 
 from cgvqg.datasets.dataset import Collector
 from cgvqg.datasets.examples import AnnotatedObject
-from cgvqg.datasets.names import plain_name, tidy
+from cgvqg.datasets.names import tidy
 from cgvqg.errors import CgvqgError
+from cgvqg.spelling import plain_name
 
 IMAGE_COLUMNS = ("file_name", "filename", "image", "image_id")  # a name is a surer guide than an id
 

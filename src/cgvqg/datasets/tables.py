@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from cgvqg.datasets.names import plain_name
 from cgvqg.datasets.rows import IMAGE_COLUMNS
 from cgvqg.datasets.text import lines, read_text
 from cgvqg.errors import CgvqgError
+from cgvqg.spelling import plain_name
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 50
