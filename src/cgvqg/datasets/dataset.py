@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cgvqg.datasets.examples import AnnotatedObject, Example, HumanQuestion
-from cgvqg.datasets.finder import NoPhoto, PhotoFinder
+from cgvqg.datasets.finder import NameMatcher, NoPhoto
 from cgvqg.datasets.names import category_name, tidy
 from cgvqg.files import printable
 from cgvqg.spelling import plain_name
@@ -71,8 +71,8 @@ class _Image:
 class Collector:
     """What every reader fills. The rows of one photo may come in any order, under any of its names."""
 
-    def __init__(self, source: Path, finder: PhotoFinder) -> None:
-        self.finder = finder
+    def __init__(self, source: Path, matcher: NameMatcher) -> None:
+        self._matcher = matcher
         self._report = Report(source)
         self._by_key: dict[str, _Image] = {}
         self._by_photo: dict[Path, _Image] = {}
@@ -80,7 +80,7 @@ class Collector:
 
     def add_image(self, key: str, name: str | None, objects: list[AnnotatedObject] | None = None) -> None:
         if key not in self._by_key:
-            image = _Image(key, name, self.finder.find(name) if name else None)
+            image = _Image(key, name, self._matcher.find(name) if name else None)
             if isinstance(image.photo, Path):
                 image = self._by_photo.setdefault(image.photo, image)
             self._by_key[key] = image

@@ -6,11 +6,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum
-from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePath, PureWindowsPath
 
-from cgvqg.errors import CgvqgError
 from cgvqg.files import absolute
 from cgvqg.images import PHOTO_SUFFIXES
+from cgvqg.images.moved import MovedPhotos, with_slashes
 
 _NUMBERED = re.compile(r"(?:coco_[a-z-]+\d*_)?0*(\d+)")
 
@@ -34,26 +34,24 @@ def shared_ending(first: PurePath, second: PurePath) -> int:
     return [*alike, False].index(False)
 
 
-class PhotoFinder:
-    def __init__(self, folders: Sequence[Path], moved_to: Path | None = None) -> None:
-        """Relative names are tried in each of `folders`. Absolute ones that are gone, under `moved_to`."""
+class NameMatcher:
+    """Matches names as people type them: in any case, without the extension, or as a COCO id."""
+
+    def __init__(self, folders: Sequence[Path], moved: MovedPhotos | None = None) -> None:
+        """Relative names are tried in each of `folders`. Absolute ones that are gone, among the `moved`."""
         self._folders = [folder.absolute() for folder in folders if folder.is_dir()]
-        self._moved_to = moved_to.absolute() if moved_to else None
-        self._moved_from: dict[Path, PurePosixPath] = {}
+        self._moved = moved
         self._listings: dict[Path, dict[str, list[str]]] = {}
 
     def find(self, name: str) -> Path | NoPhoto:
-        path = PurePosixPath(name.replace("\\", "/"))
+        path = with_slashes(name)
         if not (path.is_absolute() or PureWindowsPath(name).is_absolute()):
             return self._first([folder / path for folder in self._folders])
         found = self._first([Path(path)])
-        if found is NoPhoto.MISSING and self._moved_to:
-            found = self._first([self._moved_to.joinpath(*path.parts[i:]) for i in range(1, len(path.parts))])
-            if isinstance(found, Path) and self._moved_from.setdefault(found, path) != path:
-                raise CgvqgError(
-                    f"{found}: both {self._moved_from[found]} and {path} fit it; "
-                    "give --images the folder that holds both of their folders"
-                )
+        if found is NoPhoto.MISSING and self._moved:
+            found = self._first(self._moved.places(name))
+            if isinstance(found, Path):
+                self._moved.claim(found, name)
         return found
 
     def _first(self, places: Sequence[Path]) -> Path | NoPhoto:

@@ -6,11 +6,12 @@ from typing import Any
 
 from cgvqg.datasets import vqa
 from cgvqg.datasets.dataset import Collector, Dataset
-from cgvqg.datasets.finder import PhotoFinder
+from cgvqg.datasets.finder import NameMatcher
 from cgvqg.datasets.rows import read_rows
 from cgvqg.datasets.tables import table_rows
 from cgvqg.datasets.text import json_lines
 from cgvqg.errors import CgvqgError, UsageError
+from cgvqg.images.moved import MovedPhotos
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv")
@@ -30,17 +31,15 @@ def read_dataset(
     An image with neither a photo nor objects is skipped, unless `need_photos` is false.
     """
     file = _data_file(Path(path), split)
-    images = None if images is None else Path(images)
-    if images and not images.is_dir():
-        raise UsageError(f"{images}: --images must be a folder")
+    moved = None if images is None else MovedPhotos(Path(images))
     kind = _kind(file)
-    homes = [images, file.parent] if images else [file.parent]
+    homes = [moved.folder, file.parent] if moved else [file.parent]
     below = [".", "images", "Images", "photos"]
     if kind == ".json":
         below = vqa.photo_folders(file) + below
         if file.absolute().parent.name == "Questions":
             homes.append(file.absolute().parent.parent)
-    collector = Collector(file, PhotoFinder([home / sub for home in homes for sub in below], images))
+    collector = Collector(file, NameMatcher([home / sub for home in homes for sub in below], moved))
     if kind == ".json":
         vqa.read_vqa(file, collector)
     else:

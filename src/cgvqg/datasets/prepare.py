@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cgvqg.datasets.coco import read_coco
-from cgvqg.datasets.finder import PhotoFinder
+from cgvqg.datasets.finder import NameMatcher
 from cgvqg.datasets.layouts import read_dataset
 from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.files import written_whole
@@ -25,13 +25,13 @@ def prepare(downloads: Sequence[Path], out: Path, photos: int | None, tell: Call
         raise UsageError(f"{out}: already exists; give --out a new folder")
     question_files = _find(downloads, "*OpenEnded_mscoco_{}2014_questions.json", "VQA's questions")
     box_files = _find(downloads, "instances_{}201[47].json", "COCO's annotations")
-    finder = PhotoFinder(_find(downloads, "{}201[47]", "COCO's photos"))
+    matcher = NameMatcher(_find(downloads, "{}201[47]", "COCO's photos"))
 
     questions = _questions(question_files, tell)
     objects, val2017 = _objects(box_files, tell)
     rows = []
     for key in sorted(questions, key=lambda key: hashlib.sha256(key.encode()).digest()):  # a fixed shuffle
-        photo = finder.find(key)
+        photo = matcher.find(key)
         rows.append(
             {
                 "image_id": int(key) if key.isdecimal() else key,
