@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+EXAMPLES = Path(__file__).with_name("examples")  # the bundled photos
+
 
 def absolute(path: str | os.PathLike[str]) -> Path:
     """The path by which rows know a file. Links keep their names, unless ".." has to step out of one."""

@@ -66,6 +66,11 @@ def checked_request(
     return Request(count, _categories(known, categories), least, subject)
 
 
+def label_or_index(about: str | None) -> str | int | None:
+    """`about` as typed on a command line or in a form, where a number is text too."""
+    return int(about) if about and about.strip().isdecimal() else about
+
+
 def _whole_number(value: object, name: str, least: int) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or operator.index(value) < least:
         raise UsageError(f"{name} must be a whole number from {least} up, not {value!r}")

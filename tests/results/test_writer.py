@@ -93,7 +93,7 @@ def test_one_writer_at_a_time_under_any_name(tmp_path):
         link.hardlink_to(path)
         with pytest.raises(CgvqgError, match="another run is writing it"):
             run(link)
-        assert [row.image for row in first.rows()] == [ROWS[0].image]
+        assert [row.image for row in read_results(path)] == [ROWS[0].image]
     run(link)
     assert path.read_bytes() == WHOLE
 

@@ -1,1 +1,1 @@
-"""Ask about a whole collection: on threads, processes or a cluster, in order and resumably."""
+"""Ask about a whole collection, or answer a file of its results: in order and resumably."""

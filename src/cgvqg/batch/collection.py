@@ -3,37 +3,19 @@
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-
-from tqdm import tqdm
 
 from cgvqg.batch.job import Job
 from cgvqg.batch.local import on_this_machine
 from cgvqg.batch.plan import MANY_PHOTOS, plan
-from cgvqg.batch.progress import progress_bar
+from cgvqg.batch.progress import Tally, progress_bar
 from cgvqg.batch.runner import Runner
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.files import printable
 from cgvqg.images import find_photos
 from cgvqg.machine import cores
 from cgvqg.results.output import Output, open_output
-
-
-@dataclass(slots=True)
-class Tally:
-    done: int = 0
-    done_before: int = 0
-    failed: int = 0
-
-    def fail(self, error: PhotoError) -> None:
-        self.failed += 1
-        tqdm.write(f"cgvqg: {printable(error)}", file=sys.stderr)
-
-    def __str__(self) -> str:
-        before = f", {self.done_before:,} already in the file" if self.done_before else ""
-        return f"{self.done:,} photo{'s' * (self.done != 1)} done{before}, {self.failed:,} failed"
 
 
 def ask_collection(

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from cgvqg.cli import answer, ask, evaluate, export, prepare, serve, train
+from cgvqg.cli.endings import print_error
 from cgvqg.errors import CgvqgError, UsageError
-from cgvqg.files import printable
 
 app = typer.Typer(
     help="Ask varied, sensible questions about photos.",
@@ -51,6 +51,5 @@ def main() -> None:
     try:
         app(prog_name="cgvqg")
     except (CgvqgError, OSError) as error:
-        # A message may quote a name from someone else's file.
-        print(*map(printable, f"cgvqg: {error}".split("\n")), sep="\n", file=sys.stderr)
+        print_error(error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,14 +1,14 @@
 """`cgvqg answer`: add answers to a results file."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cgvqg.cli.endings import saying_how_far
 from cgvqg.cli.options import AnswererModel, AnswererName, MinConfidence, Vision
-from cgvqg.errors import CgvqgError, UsageError
+from cgvqg.errors import UsageError
 
 
 def command(
@@ -29,26 +29,15 @@ def command(
     if output == Path("-"):
         raise UsageError("-o needs a file's name")
 
-    from cgvqg.answers import load_answerer
-    from cgvqg.answers.refill import answer_file
-    from cgvqg.batch.collection import Tally
+    from cgvqg.batch.job import Job
+    from cgvqg.batch.progress import Tally
+    from cgvqg.batch.refill import answer_file
     from cgvqg.results.photos import PhotoFinder
 
-    load = partial(
-        load_answerer, answerer or "local", model=answerer_model, min_confidence=min_confidence, vision=vision
-    )
-    tally = Tally()
-    try:
-        answered, asked = answer_file(
-            results, output, load, PhotoFinder(images, beside=results.parent), tally
-        )
-    except KeyboardInterrupt:
-        print(f"cgvqg: interrupted: {tally}. The same command resumes.", file=sys.stderr)
-        raise typer.Exit(130) from None
-    except CgvqgError as error:
-        if not tally.done:
-            raise
-        raise CgvqgError(f"{error}\ncgvqg: stopped: {tally}. The same command resumes.") from None
+    job = Job(vision=vision, answerer=answerer, answerer_model=answerer_model, min_confidence=min_confidence)
+    finder, tally = PhotoFinder(images, beside=results.parent), Tally()
+    with saying_how_far(tally, resumable=True):
+        answered, asked = answer_file(results, output, job.load_answerer, finder, tally)
     print(f"cgvqg: {tally}; {answered:,} of {asked:,} questions have an answer", file=sys.stderr)
     if tally.failed:
         print(

@@ -8,10 +8,21 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from cgvqg.cli.options import AnswererModel, AnswererName, Device, DeviceName, MinConfidence, Model, Vision
-from cgvqg.errors import CgvqgError, UsageError
+from cgvqg.cli.endings import saying_how_far
+from cgvqg.cli.options import (
+    AnswererModel,
+    AnswererName,
+    Device,
+    DeviceName,
+    MinConfidence,
+    Model,
+    Vision,
+    implied_answerer,
+)
+from cgvqg.errors import UsageError
+from cgvqg.files import EXAMPLES
 
-EXAMPLE = Path(__file__).parent.parent / "examples" / "coffee.jpg"
+EXAMPLE = EXAMPLES / "coffee.jpg"
 MAX_WORKERS = 1024
 
 
@@ -78,11 +89,11 @@ def command(
         raise UsageError("name a photo or a folder, or try: cgvqg ask --example")
     if cluster is not None and workers is not None:
         raise UsageError("--workers does not apply to --cluster, which uses every thread of its Dask workers")
-    if answerer is None and (answers or answerer_model is not None or min_confidence is not None):
-        answerer = "local"
 
-    from cgvqg.batch.collection import Tally, ask_collection
+    from cgvqg.batch.collection import ask_collection
     from cgvqg.batch.job import Job
+    from cgvqg.batch.progress import Tally
+    from cgvqg.request import label_or_index
 
     job = Job(
         model=model and model.absolute(),
@@ -91,28 +102,22 @@ def command(
         n=n,
         categories=tuple(category) if category else None,
         threshold=threshold,
-        about=int(about) if about and about.isdecimal() else about,
+        about=label_or_index(about),
         objects=objects and objects.absolute(),
-        answerer=answerer,
+        answerer=implied_answerer(answerer, answerer_model, min_confidence, answers),
         answerer_model=answerer_model,
         min_confidence=min_confidence,
     )
     text = form is Format.TEXT or (form is None and output is None)
     file = None if output == Path("-") else output
     tally = Tally()
-    resume = " The same command resumes." if file and not text else ""
     try:
-        ask_collection(paths, job, tally, file=file, text=text, workers=workers, cluster=cluster)
+        with saying_how_far(tally, resumable=file is not None and not text):
+            ask_collection(paths, job, tally, file=file, text=text, workers=workers, cluster=cluster)
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         _leave(1 if tally.failed else 0)
-    except KeyboardInterrupt:
-        print(f"cgvqg: interrupted: {tally}.{resume}", file=sys.stderr)
-        _leave(130)
-    except CgvqgError as error:
-        if not tally.done:
-            raise
-        print(f"cgvqg: {error}\ncgvqg: stopped: {tally}.{resume}", file=sys.stderr)
-        _leave(1)
+    except typer.Exit as stop:
+        _leave(stop.exit_code)
     if file or tally.failed or tally.done > 1:
         print(f"cgvqg: {tally}", file=sys.stderr)
     if tally.failed:

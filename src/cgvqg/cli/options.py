@@ -39,3 +39,10 @@ MinConfidence = Annotated[
     float | None,
     typer.Option("--min-confidence", metavar="P", help="Keep only answers at least this sure, from 0 to 1."),
 ]
+
+
+def implied_answerer(
+    name: str | None, model: str | None, min_confidence: float | None, answers: bool = False
+) -> str | None:
+    """Any option about answers turns them on."""
+    return "local" if name is None and (answers or model is not None or min_confidence is not None) else name

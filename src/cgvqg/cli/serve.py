@@ -5,7 +5,16 @@ from typing import Annotated
 
 from typer import Option
 
-from cgvqg.cli.options import AnswererModel, AnswererName, Device, DeviceName, MinConfidence, Model, Vision
+from cgvqg.cli.options import (
+    AnswererModel,
+    AnswererName,
+    Device,
+    DeviceName,
+    MinConfidence,
+    Model,
+    Vision,
+    implied_answerer,
+)
 from cgvqg.errors import missing_extra
 
 HOST = "Any but this machine's own needs a token: CGVQG_TOKEN, or else a new one, printed with the address."
@@ -30,13 +39,11 @@ def command(
     from cgvqg.batch.job import Job
     from cgvqg.web.server import serve
 
-    if answerer is None and (answerer_model is not None or min_confidence is not None):
-        answerer = "local"
     job = Job(
         model=model,
         vision=vision,
         device=device.value,
-        answerer=answerer,
+        answerer=implied_answerer(answerer, answerer_model, min_confidence),
         answerer_model=answerer_model,
         min_confidence=min_confidence,
     )

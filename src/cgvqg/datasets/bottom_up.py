@@ -35,9 +35,6 @@ class BottomUpFeatures:
         for path in paths:
             self._places.update(_index(path))
 
-    def __len__(self) -> int:
-        return len(self._places)
-
     def __iter__(self) -> Iterator[BottomUpObjects]:
         return (_read_row(*place) for place in self._places.values())
 

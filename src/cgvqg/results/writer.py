@@ -83,18 +83,14 @@ class ResultsFile(OutputFile):
         """Whether an earlier run wrote a row for this image."""
         return _digest(image) in self._images
 
-    def rows(self) -> Iterator[Result]:
-        return (parse_row(line, self.path, number) for number, line in self._lines() if line.strip())
-
     def write(self, row: Result) -> None:
         self.append(row.to_json() + "\n")
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:
-        if self._is_file:
-            # Through our own descriptor: on Windows, the lock keeps any other from reading.
-            with open(self._file.fileno(), "rb", closefd=False) as file:
-                file.seek(0)
-                yield from numbered_lines(file)
+        # Through our own descriptor: on Windows, the lock keeps any other from reading.
+        with open(self._file.fileno(), "rb", closefd=False) as file:
+            file.seek(0)
+            yield from numbered_lines(file)
 
     def _take_over(self) -> None:
         end, size, line = 0, self._size(), b"\n"

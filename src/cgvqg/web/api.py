@@ -14,6 +14,7 @@ from starlette.background import BackgroundTask
 import cgvqg
 from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.images import jpeg, read_photo
+from cgvqg.request import label_or_index
 from cgvqg.results.rows import Answer, Result
 from cgvqg.web import schemas
 from cgvqg.web.downloads import DOWNLOADS, make_download
@@ -70,7 +71,7 @@ def api(engine: Engine, upload_mb: int) -> APIRouter:
             n=form.n,
             categories=form.category or None,
             threshold=form.threshold,
-            about=int(form.about) if form.about and form.about.isdecimal() else form.about,
+            about=label_or_index(form.about),
             answers=engine.answers_by_default if form.answers is None else form.answers,
         )
         return Response(row.to_json(), media_type="application/json")

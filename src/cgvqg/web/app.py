@@ -10,14 +10,13 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from cgvqg.errors import CgvqgError, PhotoError, UsageError
-from cgvqg.files import printable
+from cgvqg.files import EXAMPLES, printable
 from cgvqg.web.access import Access
 from cgvqg.web.api import api
 from cgvqg.web.engine import Engine
 from cgvqg.web.limits import Limits
 
 PAGE = Path(__file__).parent / "page"
-EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 def create_app(engine: Engine, *, loopback: bool, token: str | None, upload_mb: int, queue: int) -> FastAPI:

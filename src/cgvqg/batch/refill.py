@@ -10,9 +10,8 @@ from itertools import zip_longest
 from pathlib import Path
 
 from cgvqg.answers.base import Answerer
-from cgvqg.answers.journal import Journal, Row, open_journal
-from cgvqg.batch.collection import Tally
-from cgvqg.batch.progress import progress_bar
+from cgvqg.batch.journal import Journal, Row, open_journal
+from cgvqg.batch.progress import Tally, progress_bar
 from cgvqg.errors import CgvqgError, PhotoError, UsageError
 from cgvqg.files import printable, written_whole
 from cgvqg.results.photos import PhotoFinder, read_row_photo
