@@ -10,7 +10,11 @@ class UsageError(CgvqgError, ValueError):
 
 
 class PhotoError(CgvqgError):
-    """One photo cannot be read. A run goes on with the others."""
+    """One photo cannot be read or used. A run goes on with the others."""
+
+
+class RefusedPhotoError(PhotoError):
+    """An answer server fails on one photo, and takes others."""
 
 
 def missing_extra(feature: str, extra: str) -> CgvqgError:

@@ -4,6 +4,9 @@ import base64
 import io
 import json
 import math
+import shutil
+import subprocess
+import sys
 import threading
 import time
 from email.utils import formatdate
@@ -11,11 +14,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from PIL import ExifTags, Image
+from starlette.testclient import TestClient
 
 import cgvqg
 from cgvqg.answers import endpoint
 from cgvqg.answers.replies import Reply
 from cgvqg.answers.server import Server
+from cgvqg.batch.job import Job
+from cgvqg.web.app import create_app
+from cgvqg.web.engine import Engine
 
 PIXELS = Image.new("RGB", (64, 48), "red")
 QUESTION = ["What animal is this?"]
@@ -30,15 +37,32 @@ def says(text, probability=None, finish="stop"):
     )
 
 
+def jpeg_in(body):
+    return base64.b64decode(body["messages"][0]["content"][0]["image_url"]["url"].partition(",")[2])
+
+
+def refusing_squares(refusal=(400, {}, b"flagged")):
+    """The astronaut is the only square example."""
+
+    def reply(body):
+        width, height = Image.open(io.BytesIO(jpeg_in(body))).size
+        return refusal if width == height else says("yes", 0.99)
+
+    return reply
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.send(200, {}, {"data": [{"id": name} for name in self.server.models]})
+        self.send(
+            200 if self.server.models else 403, {}, {"data": [{"id": name} for name in self.server.models]}
+        )
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers, body))
         script = self.server.script
         step = script.pop(0) if len(script) > 1 else script[0]
+        step = step(body) if callable(step) else step
         if step == "hang":
             self.server.over.wait()
         elif step != "hang up":
@@ -118,7 +142,7 @@ def test_no_metadata_is_sent(mock, tmp_path):
     server = mock(says("cat", 0.9))
     cgvqg.load_answerer(server.url).answer(tmp_path / "Hideout.jpg", QUESTION)
     body = server.requests[0][2]
-    jpeg = base64.b64decode(body["messages"][0]["content"][0]["image_url"]["url"].partition(",")[2])
+    jpeg = jpeg_in(body)
     assert b"Hideout" not in jpeg + json.dumps(body).encode()
     assert Image.open(io.BytesIO(jpeg)).size == PIXELS.size
 
@@ -163,15 +187,16 @@ def test_retries_honor_retry_after(mock, pauses):
         (
             (500, {"Retry-After": "soon"}, b"bad key s3cret\x1b[2J"),
             r"HTTP 500: bad key \[key\]\\x1b.*4 attempts",
-            4,
+            8,
         ),
         ("hang", "timed out", 4),
         ((429, {"Retry-After": "86400"}, {}), "try again later", 1),
         ((401, {}, b"s3cret"), "refuses the key in CGVQG_API_KEY", 1),
         ((404, {}, b"no such model"), "no such model", 1),
-        ((400, {}, b"images are not supported"), "images are not supported", 2),
+        ((400, {}, b"images are not supported"), "images are not supported.*example photo too", 4),
         ((200, {}, b"<html>"), "not JSON", 1),
-        ((200, {}, {"choices": []}), "not an OpenAI-compatible reply", 1),
+        ((200, {}, {"choices": []}), "not an OpenAI-compatible reply", 2),
+        ((403, {}, b"forbidden"), "forbidden.*CGVQG_API_KEY", 2),
         ((200, {}, b" " * (endpoint.MAX_REPLY_BYTES + 1)), "over 1 MB", 1),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -181,8 +206,73 @@ def test_failures_are_bounded_and_named(mock, monkeypatch, step, message, reques
     server = mock(step)
     with pytest.raises(cgvqg.CgvqgError, match=message) as error:
         Server(server.url, "vlm").read(PIXELS, QUESTION * 3)
-    assert "s3cret" not in str(error.value)
+    assert "s3cret" not in str(error.value) and not isinstance(error.value, cgvqg.PhotoError)
     assert step == "hang" or len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        *((status, {}, b"flagged") for status in (400, 403, 413, 415, 422, 451, 500)),
+        (200, {}, {"choices": []}),
+    ],
+)
+def test_a_refused_photo_does_not_change_how_the_next_is_asked(mock, refusal):
+    reader = Server(mock(refusing_squares(refusal)).url)
+    with pytest.raises(cgvqg.PhotoError, match="refused this photo"):
+        reader.read(PIXELS.resize((64, 64)), QUESTION)
+    assert reader.read(PIXELS, ["Is it red?"]) == [Reply("yes", pytest.approx(0.99))]
+
+
+def test_a_server_that_turns_to_refusing_everything_is_not_blamed_on_the_photo(mock):
+    reader = Server(mock(says("cat", 0.9), (400, {}, b"no credit left")).url)
+    reader.read(PIXELS, QUESTION)
+    with pytest.raises(cgvqg.CgvqgError, match="no credit left") as error:
+        reader.read(PIXELS, QUESTION)
+    assert not isinstance(error.value, cgvqg.PhotoError)
+
+
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "cgvqg", *arguments], capture_output=True, text=True)
+
+
+def test_ask_goes_on_past_a_refused_photo_and_so_does_its_resumption(mock, examples, tmp_path):
+    options = ["-n", "1", "--answerer", mock(refusing_squares()).url, "-o", tmp_path / "out.jsonl"]
+    for count in ("2 photos done, 1 failed", "0 photos done, 2 already in the file, 1 failed"):
+        run = command("ask", examples, *options)
+        refusal, last = run.stderr.splitlines()
+        assert (run.returncode, last) == (1, f"cgvqg: {count}")
+        assert refusal.startswith(f"cgvqg: {examples}/astronaut.jpg: the answer server refused this photo")
+        assert refusal.endswith("HTTP 400: flagged")
+
+
+def test_answer_keeps_the_row_of_a_refused_photo(mock, asker, examples, tmp_path):
+    rows = [asker.ask(examples / name, n=1).to_json() + "\n" for name in ("astronaut.jpg", "cat.jpg")]
+    (file := tmp_path / "rows.jsonl").write_text("".join(rows))
+    run = command("answer", file, "-o", file, "--answerer", mock(refusing_squares()).url)
+    assert run.returncode == 1
+    assert "astronaut.jpg: the answer server refused this photo" in run.stderr
+    refused, answered = file.read_text().splitlines(keepends=True)
+    assert refused == rows[0] and "answered_by" in answered
+
+
+def test_a_server_that_refuses_everything_stops_a_run_at_once(mock, asker, examples, tmp_path):
+    for number in range(40):
+        shutil.copy(examples / "coffee.jpg", tmp_path / f"{number}.jpg")
+    server = mock((400, {}, b"unknown model"))
+    run = command("ask", tmp_path, "-n", "1", "--workers", "1", "--answerer", server.url)
+    (line,) = run.stderr.splitlines()
+    assert (run.returncode, run.stdout, "unknown model" in line) == (1, "", True)
+    assert len(server.requests) < 40
+
+
+def test_the_api_tells_a_refused_photo_from_a_failed_server(mock, examples):
+    server = mock(refusing_squares())
+    app = create_app(Engine(Job(answerer=server.url)), loopback=False, token=None, upload_mb=1, queue=1)
+    files = {"image": (examples / "astronaut.jpg").read_bytes()}
+    assert TestClient(app).post("/api/ask", files=files).status_code == 424
+    server.script = [(400, {}, b"unknown model")]
+    assert TestClient(app).post("/api/ask", files=files).status_code == 502
 
 
 def test_neither_a_redirect_nor_a_proxy_gets_the_photo(mock, monkeypatch):
@@ -199,6 +289,8 @@ def test_wrong_settings(mock, monkeypatch):
     server = mock(models=("a", "b"))
     with pytest.raises(cgvqg.UsageError, match=r"--answerer-model.*a, b"):
         Server(server.url)
+    with pytest.raises(cgvqg.CgvqgError, match="403: it refuses the key"):
+        Server(mock(models=()).url)
     for url in (server.url.replace("//", "//me:hunter2@"), f"{server.url}?key=hunter2"):
         with pytest.raises(cgvqg.UsageError, match="CGVQG_API_KEY") as error:
             Server(url)

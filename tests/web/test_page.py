@@ -205,3 +205,25 @@ def test_the_printed_address_carries_the_token(browser, serve):
         page.goto(address)
         expect(page.locator("#welcome")).to_be_visible()
         assert "token" not in page.url
+
+
+@pytest.mark.parametrize(("status", "attempts"), [(424, 2), (502, 1)])
+def test_only_a_failed_answerer_turns_answers_off_for_later_photos(page, examples, status, attempts):
+    page.evaluate(
+        """status => {
+          const real = fetch;
+          window.attempts = 0;
+          window.fetch = async (url, options) => {
+            if (url !== "api/ask" || options.body.get("answers") !== "true") return real(url, options);
+            window.attempts++;
+            return Response.json({ detail: "flagged" }, { status });
+          };
+        }""",
+        status,
+    )
+    for count, name in enumerate(("cat.jpg", "coffee.jpg"), 1):
+        upload(page, examples / name)
+        expect(page.locator("#strip li:not(.waiting)")).to_have_count(count)
+        expect(page.locator("#strip .waiting")).to_have_count(0)
+    assert texts(page)
+    assert page.evaluate("attempts") == attempts

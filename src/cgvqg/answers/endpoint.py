@@ -24,16 +24,24 @@ MAX_PAUSE = 120.0
 MAX_REPLY_BYTES = 2**20
 
 _PASSING = frozenset({408, 429, 500, 502, 503, 504})
+_OBJECTIONS = frozenset({400, 413, 422})
+# A content filter may say 403 or 451, and a server that cannot decode a photo 415 or 500.
+_MAYBE_THIS_REQUEST = frozenset({403, 415, 451, 500})
 
 
-class RefusedError(CgvqgError):
-    """The server objects to something in this request, and may well take another."""
+class RequestFailedError(CgvqgError):
+    """The server is there and failed on this request. It may well take another."""
+
+
+class RefusedError(RequestFailedError):
+    """The server objects to something in this request, perhaps a field that it does not know."""
 
 
 class _PassingError(CgvqgError):
-    def __init__(self, message: str, pause: float = 0.0) -> None:
+    def __init__(self, message: str, pause: float = 0.0, lasting: type[CgvqgError] = CgvqgError) -> None:
         super().__init__(message)
         self.pause = pause
+        self.lasting = lasting  # what it is if it does not pass
 
 
 class Endpoint:
@@ -63,7 +71,7 @@ class Endpoint:
         try:
             return retrying(self._call_once, path, body)
         except _PassingError as error:
-            raise CgvqgError(f"{error}; gave up after {ATTEMPTS} attempts") from None
+            raise error.lasting(f"{error}; gave up after {ATTEMPTS} attempts") from None
 
     def _call_once(self, path: str, body: object) -> Any:
         deadline, content = time.monotonic() + self._timeout, b""
@@ -98,16 +106,19 @@ class Endpoint:
             return CgvqgError(
                 f"{message}: it redirects to {target}; photos go only to an address that you give"
             )
-        if status in (401, 403):
+        if status == 401 or (status == 403 and response.request.method == "GET"):  # which sends no photo
             return CgvqgError(
                 f"{message}: {'it refuses the' if self._key else 'it needs a'} key in {KEY_VARIABLE}"
             )
         message += f": {self._quote(text) or response.reason_phrase}"
+        if status in _OBJECTIONS:
+            return RefusedError(message)
+        kind = RequestFailedError if status in _MAYBE_THIS_REQUEST else CgvqgError
         if status not in _PASSING:
-            return RefusedError(message) if status in (400, 413, 422) else CgvqgError(message)
+            return kind(message)
         if (pause := _retry_after(response)) > MAX_PAUSE:
             return CgvqgError(f"{message}; it asks for a pause of {pause:.0f} s, so try again later")
-        return _PassingError(message, pause)
+        return _PassingError(message, pause, kind)
 
     def _quote(self, text: str) -> str:
         """A server's words, safe to show. Some repeat the key."""

@@ -11,12 +11,12 @@ from typing import Annotated, TypeVar
 import msgspec
 from PIL import Image
 
-from cgvqg.answers.endpoint import Endpoint, RefusedError
+from cgvqg.answers.endpoint import KEY_VARIABLE, Endpoint, RefusedError, RequestFailedError
 from cgvqg.answers.kinds import kind_of
 from cgvqg.answers.replies import Reply, short_answer
-from cgvqg.errors import CgvqgError, UsageError
-from cgvqg.files import printable
-from cgvqg.images import jpeg
+from cgvqg.errors import CgvqgError, RefusedPhotoError, UsageError
+from cgvqg.files import EXAMPLES, printable
+from cgvqg.images import jpeg, read_photo
 
 MAX_SIDE = 768
 MAX_TOKENS = 24
@@ -75,6 +75,25 @@ class Server:
         self.name = f"{self._endpoint.url} model={self._model}"
 
     def read(self, pixels: Image.Image, questions: Sequence[str]) -> list[Reply]:
+        try:
+            return self._replies(pixels, questions)
+        except RequestFailedError as error:
+            self._check_that_it_takes_photos()
+            raise RefusedPhotoError(f"the answer server refused this photo: {error}") from None
+
+    def _check_that_it_takes_photos(self) -> None:
+        """Servers give one status for a bad photo and for a wrong model, so an ordinary photo has to tell.
+
+        Counting refusals would not do: a resumed run begins with all those that were refused before.
+        """
+        try:
+            self._replies(read_photo(EXAMPLES / "cat.jpg").pixels, ["What animal is this?"])
+        except RequestFailedError as error:
+            raise CgvqgError(
+                f"{error}; it fails on an example photo too, so check --answerer-model and {KEY_VARIABLE}"
+            ) from None
+
+    def _replies(self, pixels: Image.Image, questions: Sequence[str]) -> list[Reply]:
         ask = partial(self._reply, _data_url(pixels))
         # The first goes alone, so that the server has the photo in its cache for the others.
         first = [ask(question) for question in questions[:1]]
@@ -126,7 +145,10 @@ class Server:
         try:
             return msgspec.convert(reply, shape)
         except msgspec.ValidationError as error:
-            raise CgvqgError(f"{self._endpoint.url}: not an OpenAI-compatible reply: {error}") from None
+            # A content filter may leave a reply without choices.
+            raise RequestFailedError(
+                f"{self._endpoint.url}: not an OpenAI-compatible reply: {error}"
+            ) from None
 
 
 def _text(choice: _Choice) -> str:

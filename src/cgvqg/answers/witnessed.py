@@ -10,6 +10,8 @@ from cgvqg.answers.evidence import weigh
 from cgvqg.answers.plain import recognize
 from cgvqg.answers.replies import Reader
 from cgvqg.answers.scene import Scene
+from cgvqg.errors import RefusedPhotoError
+from cgvqg.files import printable
 from cgvqg.images import Photo
 from cgvqg.results.rows import Answer, Question, Result
 from cgvqg.vision.weights import Folder
@@ -63,7 +65,10 @@ class ModelAnswerer(Answerer):
         return MIN_CONFIDENCE_OF_YES_NO if answer in ("yes", "no") else MIN_CONFIDENCE
 
     def _guesses(self, photo: Photo, questions: Sequence[str], scene: Scene) -> list[Answer | None]:
-        replies = self._reader.read(photo.pixels, questions)
+        try:
+            replies = self._reader.read(photo.pixels, questions)
+        except RefusedPhotoError as error:
+            raise RefusedPhotoError(f"{printable(photo.name or 'the image')}: {error}") from None
         return [weigh(question, reply, scene) for question, reply in zip(questions, replies, strict=True)]
 
 

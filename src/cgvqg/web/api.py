@@ -30,6 +30,7 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
         403: "A foreign Host or Origin.",
         413: "The upload is too large.",
         422: "A wrong option, or a photo that cannot be read.",
+        424: "The answer server refused this photo, and takes others.",
         502: "The answerer failed.",
         503: "The queue is full. Retry-After says how long to wait.",
     }.items()

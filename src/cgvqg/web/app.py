@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from cgvqg.errors import CgvqgError, PhotoError, UsageError
+from cgvqg.errors import CgvqgError, PhotoError, RefusedPhotoError, UsageError
 from cgvqg.files import EXAMPLES, printable
 from cgvqg.web.access import Access
 from cgvqg.web.api import api
@@ -17,6 +17,7 @@ from cgvqg.web.engine import Engine
 from cgvqg.web.limits import Limits
 
 PAGE = Path(__file__).parent / "page"
+STATUSES = {RefusedPhotoError: 424, PhotoError: 422, UsageError: 422, CgvqgError: 502}  # the first that fits
 
 
 def create_app(engine: Engine, *, loopback: bool, token: str | None, upload_mb: int, queue: int) -> FastAPI:
@@ -34,7 +35,7 @@ def create_app(engine: Engine, *, loopback: bool, token: str | None, upload_mb: 
 
     @app.exception_handler(CgvqgError)
     async def ours(_: Request, error: CgvqgError) -> JSONResponse:
-        status = 422 if isinstance(error, UsageError | PhotoError) else 502
+        status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
         return JSONResponse({"detail": printable(error)}, status)
 
     @app.exception_handler(RequestValidationError)

@@ -95,8 +95,8 @@ async function ask(file, options) {
   try {
     return await api.ask(file, { ...options, answers });
   } catch (error) {
-    if (!answers || error.status !== 502) throw error;
-    answererFailed = true;
+    if (!answers || ![424, 502].includes(error.status)) throw error;
+    if (error.status === 502) answererFailed = true; // 424 is about this photo alone
     toast(`Going on without answers: ${error.message}`, { error: true });
     return api.ask(file, { ...options, answers: false });
   }
