@@ -123,7 +123,7 @@ def test_the_report_says_what_was_skipped_and_why(folder):
     dataset = read(folder, f"image,question\na,Kept?\ngone,A?\ngone,B?\ntwin,C?\nb,\n,D?\nb,{'x' * 1001}\n")
     report = str(dataset.report)
     assert len(dataset) == 1
-    assert "read 1 questions (0 with an answer) about 1 images" in report
+    assert "read 1 question (0 with an answer) about 1 image " in report
     assert "skipped 2: the photo was not found" in report and "(first: gone)" in report
     for reason in (
         "several photos fit",
@@ -210,7 +210,7 @@ def test_result_rows_whose_photos_have_moved(folder):
     assert example.photo == folder / "a.jpg"
     assert example.objects == [AnnotatedObject("dog", (0.1, 0.1, 0.5, 0.5))]
     assert example.questions == [HumanQuestion("What is the dog doing?", "running", "activity_recognition")]
-    assert "1 photos were not found" in str(read_dataset(folder / "results.jsonl").report)
+    assert "1 photo not found" in str(read_dataset(folder / "results.jsonl").report)
 
 
 def test_two_moved_photos_are_not_taken_for_one(folder):

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from cgvqg.errors import PhotoError
 from cgvqg.files import printable
+from cgvqg.spelling import counted
 
 
 @dataclass(slots=True)
@@ -22,7 +23,7 @@ class Tally:
 
     def __str__(self) -> str:
         before = f", {self.done_before:,} already in the file" if self.done_before else ""
-        return f"{self.done:,} photo{'s' * (self.done != 1)} done{before}, {self.failed:,} failed"
+        return f"{counted(self.done, 'photo')} done{before}, {self.failed:,} failed"
 
 
 def progress_bar(total: int | None) -> "tqdm[NoReturn]":

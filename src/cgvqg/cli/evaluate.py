@@ -9,6 +9,7 @@ import typer
 from cgvqg.cli.options import Device, DeviceName, Vision
 from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.files import written_whole
+from cgvqg.spelling import counted
 
 BUNDLED = "default"
 SEEN_IN_TRAINING = (
@@ -91,7 +92,7 @@ def command(
         with written_whole(json) as draft:
             draft.write_text(report.as_json() + "\n", encoding="utf-8")
     if len(scored) < len(examples):
-        raise CgvqgError(f"{len(examples) - len(scored):,} photos could not be read, and are in no score")
+        raise CgvqgError(f"{counted(len(examples) - len(scored), 'photo')} could not be read or scored")
 
 
 def _tell(message: str) -> None:

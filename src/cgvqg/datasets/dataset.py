@@ -10,7 +10,7 @@ from cgvqg.datasets.examples import AnnotatedObject, Example, HumanQuestion
 from cgvqg.datasets.finder import NameMatcher, NoPhoto
 from cgvqg.datasets.names import category_name, tidy
 from cgvqg.files import printable
-from cgvqg.spelling import plain_name
+from cgvqg.spelling import counted, plain_name
 
 MAX_QUESTION_CHARACTERS = 1000
 
@@ -33,15 +33,15 @@ class Report:
 
     def __str__(self) -> str:
         lines = [
-            f"{self.source}: read {self.questions:,} questions ({self.answered:,} with an answer) "
-            f"about {self.images:,} images "
+            f"{self.source}: read {counted(self.questions, 'question')} ({self.answered:,} with an answer) "
+            f"about {counted(self.images, 'image')} "
             f"({self.with_photo:,} with a photo, {self.with_objects:,} with objects)"
         ]
         for reason, count in self.skipped.items():
             lines.append(f"  skipped {count:,}: {reason} (first: {self.first_skipped[reason]})")
         if self.lost_photos:
             lines.append(
-                f"  {len(self.lost_photos):,} photos were not found, so only their objects are known "
+                f"  {counted(len(self.lost_photos), 'photo')} not found, so only the objects are known "
                 f"(first: {self.lost_photos[0]}); --images names the photos' folder"
             )
         return "\n".join(map(printable, lines))

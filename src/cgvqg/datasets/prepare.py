@@ -13,6 +13,7 @@ from cgvqg.datasets.finder import NameMatcher
 from cgvqg.datasets.layouts import read_dataset
 from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.files import written_whole
+from cgvqg.spelling import counted
 
 HELD_OUT = {"unseen": 400, "test": 500, "val": 500}  # images; each at most a tenth of those with photos
 
@@ -53,7 +54,8 @@ def prepare(downloads: Sequence[Path], out: Path, photos: int | None, tell: Call
                 file.writelines(json.dumps(row) + "\n" for row in part)
             with_photo = sum(row["file_name"] is not None for row in part)
             asked = sum(len(row["questions"]) for row in part)
-            tell(f"{name}: {len(part):,} images, {with_photo:,} with a photo, {asked:,} questions")
+            images = counted(len(part), "image")
+            tell(f"{name}: {images}, {with_photo:,} with a photo, {counted(asked, 'question')}")
 
 
 def _find(downloads: Sequence[Path], pattern: str, what: str) -> list[Path]:
