@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from transformers import AttentionInterface
 
+from cgvqg.answers import onednn
+
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
     """The weights' own bfloat16 where the hardware multiplies it. Emulated, it is slower than float32."""
@@ -26,12 +28,14 @@ def attend_head_by_head(
 ) -> tuple[torch.Tensor, None]:
     """Attention for a batch of one. One head's scores fit a CPU's cache, which beats PyTorch's own kernel."""
     groups = (query[0] * scaling).reshape(key.shape[1], -1, *query.shape[2:])
+    # oneDNN keeps a kernel for each shape. The photo's is fixed, but those of masked text vary without end.
+    multiply = onednn.matmul if attention_mask is None and onednn.suits(query.dtype) else torch.matmul
     heads = []
     for queries, keys, values in zip(groups, key[0], value[0], strict=True):
-        scores = queries @ keys.T
+        scores = multiply(queries, keys.T)
         if attention_mask is not None:
             scores += attention_mask[0]
-        heads.append(scores.softmax(-1) @ values)
+        heads.append(multiply(scores.softmax(-1), values))
     return torch.cat(heads).transpose(0, 1)[None], None
 
 
@@ -41,3 +45,5 @@ def tune_for_cpu(model: Any) -> None:
     for layer in model.model.vision_model.encoder.layers:
         # On a CPU the exact GELU is faster than its tanh approximation, and within 0.0005 of it.
         layer.mlp.activation_fn = torch.nn.GELU()
+    if onednn.suits(model.dtype):
+        onednn.pack_linears(model)
