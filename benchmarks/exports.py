@@ -1,4 +1,4 @@
-"""Time and peak memory of the data-set exports, at a tenth of the rows and at all of them.
+"""Time and peak memory of the exports, at a tenth of the rows and at all of them.
 
     python benchmarks/exports.py [--rows 100000] [--to FORMAT]...
 
@@ -16,6 +16,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from cgvqg.exports import FORMATS
 from cgvqg.results.rows import Answer, DetectedObject, Meta, Question, Result
 
 DATA_SETS = ["llava", "messages", "vqa", "label-studio"]
@@ -37,7 +38,8 @@ def write_results(folder: Path, rows: int) -> Path:
 
 def measure(results: Path, to: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "cgvqg", "export", str(results), "--to", to, "--split", "0.1"]
+        command = [sys.executable, "-m", "cgvqg", "export", str(results), "--to", to]
+        command += ["--split", "0.1"] if FORMATS[to].splits else []
         start = time.perf_counter()
         process = subprocess.Popen(
             [*command, "-o", f"{scratch}/out"],
@@ -53,7 +55,7 @@ def measure(results: Path, to: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--to", action="append", choices=[*DATA_SETS, "csv"])
+    parser.add_argument("--to", action="append", choices=list(FORMATS))
     arguments = parser.parse_args()
     print("| format | rows | seconds | peak MB |\n|---|---|---|---|")
     for rows in (arguments.rows // 10, arguments.rows):

@@ -79,6 +79,18 @@ def test_damaged_exif_does_not_stop_an_export(make_row, tmp_path, to):
     assert export(lambda: [make_row(photo)], to, tmp_path / "out").photos == 1
 
 
+def test_every_photo_of_many_is_copied_and_a_truncated_one_is_named(make_row, examples, tmp_path):
+    photos = [tmp_path / f"{number}.jpg" for number in range(21)]
+    for photo in photos:
+        shutil.copy(examples / "cat.jpg", photo)
+    export(lambda: map(make_row, photos), "messages", tmp_path / "out")
+    copies = [path.read_bytes() for path in (tmp_path / "out").rglob("*.jpg")]
+    assert copies == [without_metadata(photos[0].read_bytes())] * len(photos)
+    photos[-1].write_bytes(photos[-1].read_bytes()[:5000])
+    with pytest.raises(PhotoError, match=r"20\.jpg: the image is damaged or truncated"):
+        export(lambda: map(make_row, photos), "messages", tmp_path / "out")
+
+
 def test_missing_photos_can_be_skipped(rows, make_row, tmp_path):
     rows += [make_row(None), make_row(tmp_path / "gone.jpg")]
     summary = export(lambda: rows, "llava", tmp_path / "out", skip_missing=True)

@@ -2,11 +2,13 @@
 
 import random
 import re
+from functools import cache, lru_cache
 
 from cgvqg.exports.answer_families import FAMILIES, FAMILIES_OF_CATEGORY, FAMILY_OF_WORD, OPPOSITES, THINGS
 from cgvqg.results.rows import Question
 
 WANTED = 3
+REMEMBERED = 4096  # answers, which repeat a great deal
 NUMBER_WORDS = [
     "zero",
     "one",
@@ -52,6 +54,7 @@ def _numbers(answer: str, chance: random.Random) -> list[str]:
     return [NUMBER_WORDS[other] if answer in NUMBER_WORDS else str(other) for other in others]
 
 
+@lru_cache(REMEMBERED)
 def _opposite(answer: str) -> list[str]:
     for one, other in OPPOSITES:
         for word, opposite in ((one, other), (other, one)):
@@ -72,18 +75,25 @@ def _relatives(question: Question, answer: str, seen: list[str], chance: random.
     asked = re.match(r"wh(?:at|ich) (?:(?:kind|type|sort|breed)s? of )?(\w+?)s?\b", question.text.lower())
     named = FAMILY_OF_WORD.get(asked[1], asked[1]) if asked else ""
     likely = [named] if named in FAMILIES else FAMILIES_OF_CATEGORY.get(question.category, THINGS)
-    names = [*likely, *FAMILIES]
-    # A whole match comes first: a hot dog is no animal.
-    homes = [name for name in names if any(answer in member for member in FAMILIES[name])]
-    homes += [name for name in names if any(_names(answer, member) for member in FAMILIES[name])]
+    homes = [name for found in _families_of(answer) for name in [*likely, *found] if name in found]
     context = " ".join([answer, *seen, question.text.lower()])
     for name in [*homes[:1], *likely, *THINGS]:
-        members = FAMILIES[name]
-        free = [member[0] for member in members if not _names(context, member)]
+        free = [word for word, pattern in _patterns(name) if not pattern.search(context)]
         if free:
             return chance.sample(free, min(WANTED, len(free)))
     return ["none of these"]
 
 
-def _names(text: str, member: list[str]) -> bool:
-    return re.search(rf"\b({'|'.join(member)})(e?s)?\b", text) is not None
+@lru_cache(REMEMBERED)
+def _families_of(answer: str) -> tuple[list[str], list[str]]:
+    """Those that have the whole answer, then those that it mentions: a hot dog is no animal."""
+    return (
+        [name for name, members in FAMILIES.items() if any(answer in member for member in members)],
+        [name for name in FAMILIES if any(pattern.search(answer) for _, pattern in _patterns(name))],
+    )
+
+
+@cache
+def _patterns(family: str) -> list[tuple[str, re.Pattern[str]]]:
+    """Each member's first word, and what finds any of its words in a text."""
+    return [(member[0], re.compile(rf"\b({'|'.join(member)})(e?s)?\b")) for member in FAMILIES[family]]

@@ -1,20 +1,29 @@
 """The copies of photos that go into an export: upright JPEGs without metadata."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from cgvqg.batch.runner import ahead
 from cgvqg.exports.spool import Item, Part
 from cgvqg.images import jpeg
-from cgvqg.images.decoding import orientation_of
+from cgvqg.images.decoding import decode, orientation_of
 from cgvqg.images.formats import open_image
+from cgvqg.images.photo import MAX_FILE_BYTES
 from cgvqg.machine import cores
 from cgvqg.results.photos import read_row_photo
 from cgvqg.results.rows import Result
 
 SCREEN_SIDE = 1024
+BATCH = 8  # photos saved by one task: handing each to a thread costs as much as copying a small one
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
 
 
 def for_screen(row: Result, path: Path) -> bytes:
@@ -23,26 +32,40 @@ def for_screen(row: Result, path: Path) -> bytes:
 
 
 def at_full_size(row: Result, path: Path) -> bytes:
-    # Decoding at the smallest size is enough to refuse a damaged photo, or the wrong one.
-    photo = read_row_photo(row, path, at_least=(1, 1))
+    with suppress(Exception):  # reading it again below names the cause
+        if copy := _lossless_copy(row, path):
+            return copy
+    return jpeg.encode(read_row_photo(row, path, at_least=None).pixels, quality=95)
+
+
+def _lossless_copy(row: Result, path: Path) -> bytes | None:
+    """Of an upright JPEG in plain colors that has the row's size."""
     with path.open("rb") as file:
-        if file.read(2) == b"\xff\xd8":
-            file.seek(0)
-            image = open_image(file)
-            if image.mode in ("RGB", "L") and orientation_of(image) == 1:
-                return jpeg.without_metadata(path.read_bytes())
-    if photo.pixels.size != (photo.width, photo.height):
-        photo = read_row_photo(row, path, at_least=None)
-    return jpeg.encode(photo.pixels, quality=95)
+        image = open_image(file)
+        found = image.format, image.size, image.mode in ("RGB", "L")
+        if found != ("JPEG", (row.width, row.height), True) or orientation_of(image) != 1:
+            return None
+        if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
+            return None
+        file.seek(0)
+        whole = file.read()
+        decode(image, (1, 1), ours=True)  # the smallest size is enough to refuse a damaged photo
+    return jpeg.without_metadata(whole)
 
 
 def with_copies(items: Iterable[Item], copy: Callable[[Result, Path], bytes]) -> Iterator[tuple[Item, bytes]]:
-    """In order, on every core, and only a few photos ahead."""
+    return _on_every_core(lambda item: (item, copy(item.row, item.path)), items)
+
+
+def _on_every_core(work: Callable[[Task], Done], tasks: Iterable[Task]) -> Iterator[Done]:
+    """In order, and only a few tasks ahead."""
     workers = min(cores(), 8)
-    with ThreadPoolExecutor(workers) as pool:
-        submitted = ((item, pool.submit(copy, item.row, item.path)) for item in items)
-        for item, future in ahead(submitted, lambda: 3 * workers):
-            yield item, future.result()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for future in ahead((pool.submit(work, task) for task in tasks), lambda: 3 * workers):
+            yield future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)  # a failure or Ctrl-C waits only for the tasks under way
 
 
 def file_name(item: Item) -> str:
@@ -51,6 +74,10 @@ def file_name(item: Item) -> str:
 
 
 def save_photos(part: Part, folder: Path, name: Callable[[Item], str] = file_name) -> None:
+    def save(items: list[Item]) -> None:
+        for item in items:
+            (folder / name(item)).write_bytes(at_full_size(item.row, item.path))
+
     folder.mkdir(parents=True, exist_ok=True)
-    for item, copy in with_copies(part.photos(), at_full_size):
-        (folder / name(item)).write_bytes(copy)
+    photos = part.photos()
+    list(_on_every_core(save, iter(lambda: list(islice(photos, BATCH)), [])))
