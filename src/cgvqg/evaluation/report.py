@@ -63,7 +63,13 @@ def compare(systems: Sequence[System], examples: Sequence[Example], n: int) -> R
     """Every system must have a prediction for every example."""
     scorer = Scorer(examples)
     equal = {system.name: scorer.score_matched(system.equal, RESAMPLES) for system in systems}
-    own = {system.name: scorer.score_matched(system.own, RESAMPLES) for system in systems if system.own}
+    own = {
+        system.name: equal[system.name]
+        if system.own == system.equal
+        else scorer.score_matched(system.own, RESAMPLES)
+        for system in systems
+        if system.own
+    }
     comparisons = {"equal": Comparison(f"{n} a photo", _signature(examples, str(n)), equal)}
     if own:
         comparisons["selector"] = Comparison(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePath
 
 import numpy as np
@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError
-from cgvqg.evaluation.overlap import Cider, Sentence, bleu_counts, rouge_l
+from cgvqg.evaluation.overlap import REMEMBERED, Cider, Sentence, bleu_counts, precision_and_recall, rouge_l
 from cgvqg.evaluation.predictions import Prediction, by_example
-from cgvqg.evaluation.tallies import WIDTH, Tally, scores_from
+from cgvqg.evaluation.tallies import Tally, scores_from
 from cgvqg.evaluation.wording import ObjectNames, Words, asks_whether, is_yes_no, scored_words
 from cgvqg.questions.categories import CATEGORIES
 from cgvqg.questions.labelling.categorize import categorize
@@ -39,8 +39,10 @@ class Scorer:
         self._examples = in_order(examples)
         self._cider = Cider([scored_words(q.text) for q in example.questions] for example in self._examples)
         self._categorize = cache(categorize)
+        self._sentence = lru_cache(REMEMBERED)(lambda text: Sentence(scored_words(text)))
         annotated = [example.objects for example in self._examples if example.objects]
-        self._names = ObjectNames({found.label for objects in annotated for found in objects})
+        names = ObjectNames({found.label for objects in annotated for found in objects})
+        self._named_in = lru_cache(REMEMBERED)(names.named_in)
         # About 1% of COCO's photos hold no object. Many more than that were just never annotated.
         self._fully_annotated = len(annotated) >= 0.9 * len(self._examples)
 
@@ -59,9 +61,10 @@ class Scorer:
         for photo, (example, prediction) in enumerate(pairs):
             kinds = [q.category or self._categorize(q.text) or OTHER for q in prediction.questions]
             tallies = self._tally(example, prediction, kinds, selects)
-            for category, tally in tallies.items():
-                counts[category][photo] = tally.counts
-            counts[_ALL][photo] = sum((tally.counts for tally in tallies.values()), np.zeros(WIDTH))
+            table = np.array([tally.counts for tally in tallies.values()])
+            for category, row in zip(tallies, table, strict=True):
+                counts[category][photo] = row
+            counts[_ALL][photo] = table.sum(axis=0)
             if photo < DISTINCT_PHOTOS:
                 for question, kind in zip(prediction.questions, kinds, strict=True):
                     texts[kind].append(scored_words(question.text))
@@ -75,8 +78,9 @@ class Scorer:
         self, example: Example, prediction: Prediction, kinds: list[str], selects: bool
     ) -> dict[str, Tally]:
         tallies: dict[str, Tally] = defaultdict(Tally)
-        asked = [Sentence(scored_words(question.text)) for question in prediction.questions]
-        human = [Sentence(scored_words(question.text)) for question in example.questions]
+        asked = [self._sentence(question.text) for question in prediction.questions]
+        human = [self._sentence(question.text) for question in example.questions]
+        overlaps = [[precision_and_recall(question, reference) for reference in human] for question in asked]
         human_kinds = [q.category or self._categorize(q.text, q.answer) or OTHER for q in example.questions]
         annotated = bool(example.objects) or self._fully_annotated
         present = {found.label for found in example.objects or []}
@@ -87,18 +91,18 @@ class Scorer:
             tally.add_bleu("bleu", bleu_counts(question, human))
             if len(asked) > 1:
                 tally.add_bleu("mbleu", bleu_counts(question, asked[:i] + asked[i + 1 :]))
-            tally.add("rouge_l", rouge_l(question.words, [reference.words for reference in human]))
+            tally.add("rouge_l", rouge_l(*map(max, zip(*overlaps[i], strict=True))))
             tally.add("cider", cider)
             tally.add("yes_no", is_yes_no(question.words))
             if meant in CATEGORIES:
                 tally.add("in_category", self._categorize(text) == meant)
             if annotated:
-                named = self._names.named_in(question.words)
+                named = self._named_in(question.words)
                 tally.add("ghost", bool(named - present) and not asks_whether(question.words))
                 tally.add("specific", bool(named & present))
 
-        for reference, kind in zip(human, human_kinds, strict=True):
-            tallies[kind].add("recall", max((rouge_l(q.words, [reference.words]) for q in asked), default=0))
+        for i, kind in enumerate(human_kinds):
+            tallies[kind].add("recall", max((rouge_l(*row[i]) for row in overlaps), default=0))
         if prediction.labels is not None:
             for label in present:
                 tallies[_ALL].add("found", label in prediction.labels)

@@ -72,6 +72,8 @@ def model_system(
     name: str, asker: "Asker", examples: Sequence[Example], n: int, tell: Callable[[str], None]
 ) -> System:
     """Ask about each photo twice: for n questions, and with the selector choosing, if there is one."""
+    from cgvqg.pipeline import Asker
+
     system = System(name)
     photos = {example.key: example.photo for example in examples if example.photo}
     with progress_bar(len(photos)) as bar:
@@ -80,7 +82,9 @@ def model_system(
                 photo = read_photo(path, at_least=asker.photo_size)
                 row = asker.ask(photo, n)
                 if row.categories:
-                    system.own[key] = Prediction.of(asker.ask(photo))
+                    # Detecting is half the work. The paper's systems cannot be given objects.
+                    found = row.objects if isinstance(asker, Asker) else None
+                    system.own[key] = Prediction.of(asker.ask(photo, objects=found))
                 system.equal[key] = Prediction.of(row)
             except PhotoError as error:
                 bar.clear()

@@ -23,13 +23,14 @@ class Tally:
     """The counts of one photo, for one category."""
 
     def __init__(self) -> None:
-        self.counts = np.zeros(WIDTH)
+        self.counts = [0.0] * WIDTH  # a list, since an array is slow to change one number at a time
 
     def add_question(self) -> None:
         self.counts[0] += 1
 
     def add_bleu(self, name: str, counts: list[int]) -> None:
-        self.counts[_STARTS[name] : _STARTS[name] + BLEU_COUNTS] += counts
+        for column, count in enumerate(counts, _STARTS[name]):
+            self.counts[column] += count
 
     def add(self, mean: str, value: float) -> None:
         self.counts[_STARTS[mean]] += value
