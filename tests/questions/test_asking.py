@@ -125,7 +125,9 @@ def test_black_and_white_gets_no_color_question(asker, examples):
 def test_a_label_of_the_users_own(asker, examples, label):
     boxes = [DetectedObject(label.title(), 1.0, (80, 70, 480, 390))]
     row = asker.ask(examples / "coffee.jpg", about=label, objects=boxes)
-    assert f"What color is the {label}?" in [question.text for question in row.questions]
+    assert {f"What color is the {label}?", f"What color is this {label}?"} & {
+        each.text for each in row.questions
+    }
 
 
 @st.composite
@@ -183,5 +185,5 @@ def test_quality_on_real_photos(asker, shared_data):
     for row in rows:
         assert_acceptable(row)
     scores = Scorer(examples).score(rows).values
-    assert scores["per_image"] > 4.7 and scores["recall"] > 44 and scores["specific"] > 52
-    assert scores["ghost"] < 2.5 and scores["mbleu3"] < 10 and scores["yes_no"] < 42
+    assert scores["per_image"] > 4.7 and scores["recall"] > 41 and scores["specific"] > 60
+    assert scores["ghost"] < 2.5 and scores["mbleu3"] < 8 and scores["yes_no"] < 32

@@ -5,6 +5,8 @@ import pytest
 from cgvqg import DetectedObject, categorize
 from cgvqg.questions.checks.candidates import Checker
 from cgvqg.questions.checks.layout import Layout
+from cgvqg.questions.checks.needs import Terms
+from cgvqg.questions.checks.referring import Referrer
 from cgvqg.questions.choosing import choose
 from cgvqg.questions.drafting import Draft
 from cgvqg.questions.english.form import form_of
@@ -18,12 +20,12 @@ ZEBRA = [("zebra", (100, 100, 450, 400))]
 WORDS = frozenset({"game", "holding", "shirt", "lying", "sitting", "riding", "wearing"})
 
 
-def candidates(text, boxes, *, in_color=True, answers=(), certainty=0.3):
+def candidates(text, boxes, *, in_color=True, answers=(), certainty=0.3, terms=""):
     layout = Layout([DetectedObject(label, 1.0, box) for label, box in boxes], 640, 480, {})
     if (form := form_of(tuple(tokenize(text)))) is None:
         return []
-    draft = Draft(form, categorize(text), 0, -1, -2, answers, certainty, False)
-    return list(Checker(layout, WORDS, in_color).candidates(draft, range(len(boxes))))
+    draft = Draft(form, categorize(text), 0, -1, -2, answers, certainty, Terms.parse(terms), False)
+    return list(Checker(layout, Referrer(layout), WORDS, in_color).candidates(draft, range(len(boxes))))
 
 
 def wordings(text, boxes, **options):

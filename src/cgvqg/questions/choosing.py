@@ -2,153 +2,97 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
+import numpy as np
+
+from cgvqg.arrays import Array
 from cgvqg.questions.checks.candidates import Candidate
 from cgvqg.questions.english.form import Words
+from cgvqg.questions.merit import FOR_VARIETY, WEIGHTS, Weights, likenesses, traits
 
 SET_SIZE = 5  # in each so many questions, one should relate two things
-
-ABOUT_NOTHING = 2  # and at most this many may be yes/no questions about no object
-NATURAL = 0.2
-ODD = -5.5  # below this log probability, questions soon turn odd
-
-# The weights are in units of a question's log probability, and were tuned on `val`.
-INTEREST = 4.5
-LENGTH = 1.0
-NAMES_OBJECT = 11.8
-ODDNESS = 3.0
-PLAIN_COUNT = 1.5
-PROMINENCE = 3.5
-SLIGHT = 4.4
-PHRASE = 7.8
-DOUBT = 115.5
-YES_NO = 8.0
-RELATION = 21.9
-FIRST_RELATION = 3.8
-SAME_CATEGORY = 2.4
-SAME_SUBJECT = 1.0
-SAME_FORM = 1.9
-SAME_FRAME = 9.5
-SHARED_WORD = 9.6
-SHARED_AGAIN = 4.2
-SHARED_PAIR = 3.5
-SHARED_TRIPLE = 28.0
-CATEGORIES = {
-    "sport_recognition": 3.4,
-    "activity_recognition": 0.0,
-    "positional_reasoning": 1.5,
-    "scene_recognition": -0.1,
-    "object_recognition": 0.9,
-    "attribute": 1.2,
-    "object_presence": -0.9,
-}
-# How a question opens. A set that has each of the common openings is nearest to what people ask.
-FRAMES = {
-    "is this a": 9.8,
-    "what color": 5.4,
-    "what is the": 4.5,
-    "is it": 3.6,
-    "is this": 3.5,
-    "are there": 3.0,
-    "what": 2.8,
-    "what are": 2.7,
-    "how many": 1.5,
-    "are": 1.1,
-    "where": 1.0,
-    "": 0.2,
-    "what kind": -1.3,
-    "is there": -1.3,
-    "what is": -1.9,
-    "what is this": -4.6,
-    "what type": -6.5,
-    "does": -8.0,
-    "is the": -10.1,
-}
+ABOUT_NOTHING = 2  # and at most this many may be yes/no questions about no object, which never run out
+NATURAL = {name: weight * (0.2 if name in FOR_VARIETY else 1) for name, weight in WEIGHTS.items()}
+_SHARED = ("shared word", "shared pair", "shared triple")
 
 
 def choose(
-    candidates: Sequence[Candidate], wanted: int, one_each: bool = False, natural: bool = False
+    candidates: Sequence[Candidate], wanted: int, one_each: bool = False, natural: bool = False, seed: int = 0
 ) -> list[Candidate]:
     """Up to `wanted`, best first. With `one_each`, no category comes twice.
 
     With `natural`, the likeliest wording counts for more than how the questions differ.
     """
-    variety = NATURAL if natural else 1.0
-    rest = {each: _merit(each) + variety * _merit_in_a_set(each) for each in candidates}
-    is_mixed = len({each.category for each in candidates}) > 1
-    chosen: list[Candidate] = []
-    used: Counter[Words] = Counter()
-    while rest and len(chosen) < wanted:
-        done, place = divmod(len(chosen), SET_SIZE)
-        # The fewer places are left in this set of five, the more a relation is worth.
-        bonus = (
-            variety * FIRST_RELATION * (1 + place) / 3
-            if sum(each.kinds > 1 for each in chosen) <= done
-            else 0
-        )
-        costs = {gram: variety * _cost(gram, count) for gram, count in used.items()}
-        best = max(
-            rest,
-            key=lambda each: (
-                rest[each]
-                + bonus * (each.kinds > 1)
-                - sum(costs.get(gram, 0) for gram in _ngrams(each.words))
-            ),
-        )
-        chosen.append(best)
-        used.update(_ngrams(best.words))
-        # Such questions never run out, and a set of nothing else is no set.
-        has_enough = sum(map(_is_about_nothing, chosen)) >= ABOUT_NOTHING * -(-wanted // SET_SIZE)
-        rest = {
-            each: merit - _likeness(each, best)
-            for each, merit in rest.items()
-            if not _clash(each, best)
-            and not (one_each and each.category == best.category)
-            and not (has_enough and is_mixed and _is_about_nothing(each))
-        }
-    return chosen
+    if not candidates:
+        return []
+    chosen = Pool(candidates, seed, one_each).best(wanted, NATURAL if natural else WEIGHTS)
+    return [candidates[index] for index in chosen]
 
 
-def _merit(candidate: Candidate) -> float:
-    return (
-        candidate.log_probability
-        - ODDNESS * max(ODD - candidate.log_probability, 0)
-        + CATEGORIES.get(candidate.category, 0)
-        + PLAIN_COUNT * (candidate.category == "counting" and candidate.words[-1] == "there")
-        + INTEREST * candidate.interest
-        + NAMES_OBJECT * bool(candidate.names)
-        - SLIGHT * candidate.slightness
-        + PROMINENCE * candidate.prominence
-        - DOUBT * candidate.doubt
-        - YES_NO * candidate.yes_no
-    )
+class Pool:
+    """One photo's candidates as arrays, which any weights can choose from."""
 
+    def __init__(self, candidates: Sequence[Candidate], seed: int, one_each: bool = False) -> None:
+        self._candidates, self._one_each = candidates, one_each
+        each = [traits(candidate, seed) for candidate in candidates]
+        self._traits = np.array([[found.get(name, 0) for name in WEIGHTS] for found in each], np.float64)
+        self._likenesses = [likenesses(candidate) for candidate in candidates]
+        self._relates = np.array([candidate.kinds > 1 for candidate in candidates])
+        is_mixed = len({candidate.category for candidate in candidates}) > 1
+        self._is_idle = np.array([is_mixed and each.yes_no and not each.objects for each in candidates])
 
-def _merit_in_a_set(candidate: Candidate) -> float:
-    return (
-        FRAMES[_frame(candidate.words)]
-        + LENGTH * len(candidate.words)
-        + RELATION * (candidate.kinds > 1)
-        + PHRASE * candidate.phrase_worth
-    )
+        columns: dict[tuple[Words, int], int] = {}
+        held = [[columns.setdefault(run, len(columns)) for run in _runs(each.words)] for each in candidates]
+        self._runs = np.zeros((len(candidates), len(columns)))
+        self._runs[np.repeat(np.arange(len(held)), list(map(len, held))), np.concatenate(held)] = 1
+        self._run_lengths = np.array([len(words) for words, _ in columns])
+        self._against = cache(self._compare)
 
+    def best(self, wanted: int, weights: Weights) -> list[int]:
+        """Fill the places in turn, then let each be filled again now that the others are known."""
+        merits = self._traits @ [weights[name] for name in WEIGHTS]
+        costs = np.array([0, *(weights[name] for name in _SHARED)])[self._run_lengths]
+        alike = np.array([weights[name] for name in self._likenesses[0]])
+        sets = -(-wanted // SET_SIZE)
+        chosen: list[int] = []
+        # What the chosen questions add up to.
+        used, clashes, likeness = np.zeros(len(costs)), np.zeros(len(merits)), np.zeros(len(merits))
 
-def _likeness(first: Candidate, second: Candidate) -> float:
-    return (
-        SAME_CATEGORY * (first.category == second.category)
-        + SAME_SUBJECT * (bool(first.objects) and first.objects[:1] == second.objects[:1])
-        + SAME_FORM * (first.yes_no and second.yes_no)
-        + SAME_FRAME * (_frame(first.words) == _frame(second.words))
-    )
+        def count(index: int, times: int) -> None:
+            clashing, alike_in = self._against(index)
+            used[:] += times * self._runs[index]
+            clashes[:] += times * clashing
+            likeness[:] += times * (alike_in @ alike)
 
+        for turn in range(2 * wanted):
+            if turn >= wanted and chosen:
+                count(chosen.pop(0), -1)
+            # A run of words that one question has is new to being shared, and so costs for both.
+            scores = merits + likeness + self._runs @ (costs * ((used > 0) * 1.0 + (used == 1)))
+            if self._relates[chosen].sum() <= len(chosen) // SET_SIZE:
+                scores += weights["first relation"] * self._relates
+            is_barred = (clashes > 0) | (
+                self._is_idle & (self._is_idle[chosen].sum() >= ABOUT_NOTHING * sets)
+            )
+            if not is_barred.all():
+                chosen.append(int(np.where(is_barred, -np.inf, scores).argmax()))
+                count(chosen[-1], 1)
+        plain_merits = self._traits @ [NATURAL[name] for name in WEIGHTS]
+        return sorted(chosen, key=lambda index: -plain_merits[index])
 
-def _is_about_nothing(candidate: Candidate) -> bool:
-    return candidate.yes_no and not candidate.objects
-
-
-def _cost(gram: Words, count: int) -> float:
-    return (SHARED_AGAIN if count > 1 else SHARED_WORD, SHARED_PAIR, SHARED_TRIPLE)[len(gram) - 1]
+    def _compare(self, index: int) -> tuple[Array, Array]:
+        """Which candidates may not stand beside this one, and in which respects each is like it."""
+        this, respects = self._candidates[index], self._likenesses[index].items()
+        clashing = [
+            _clash(this, other) or (self._one_each and this.category == other.category)
+            for other in self._candidates
+        ]
+        alike_in = [
+            [value is not None and other[name] == value for name, value in respects]
+            for other in self._likenesses
+        ]
+        return np.array(clashing), np.array(alike_in, np.float64)
 
 
 def _clash(first: Candidate, second: Candidate) -> bool:
@@ -163,11 +107,7 @@ def _clash(first: Candidate, second: Candidate) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _frame(words: Words) -> str:
-    openings = (" ".join(words[:length]) for length in (3, 2, 1, 0))
-    return next(opening for opening in openings if opening in FRAMES)
-
-
-@lru_cache(maxsize=8192)
-def _ngrams(words: Words) -> tuple[Words, ...]:
-    return tuple(dict.fromkeys(words[at : at + n] for n in (1, 2, 3) for at in range(len(words) - n + 1)))
+def _runs(words: Words) -> tuple[tuple[Words, int], ...]:
+    """Its runs of one to three words, each with its turn: a second "the" is shared only with a second."""
+    runs = Counter(words[at : at + n] for n in (1, 2, 3) for at in range(len(words) - n + 1))
+    return tuple((run, turn) for run, times in runs.items() for turn in range(times))

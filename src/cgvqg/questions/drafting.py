@@ -8,7 +8,9 @@ import numpy as np
 
 from cgvqg.arrays import Array
 from cgvqg.questions.beam import Beam, State, beam_search
+from cgvqg.questions.checks.needs import Terms
 from cgvqg.questions.checks.support import Scope, Support
+from cgvqg.questions.checks.vetting import Vetting
 from cgvqg.questions.config import END
 from cgvqg.questions.english.form import Form, form_of
 from cgvqg.questions.english.lexicon import AUXILIARIES
@@ -18,10 +20,14 @@ from cgvqg.questions.model import QuestionModel, Reading
 BEAMS = 184
 # Less likely questions than this are mostly odd. A wider search goes down to the second figure.
 USUAL_FLOOR, LOWEST_FLOOR = -7.6, -9.0
+INTEREST = 0.5  # how much a prompt's interest counts in the search
 LEAST_END = -1.5
 YES_NO_COST = 1.0  # or such questions, the easiest to write, would fill the beams
 LIKELY_ANSWER = 0.2
 LEAST_ANSWERS = 20  # a model that has learned fewer is sure of every answer, and wrong
+
+
+NO_TERMS = Terms.parse("")
 
 
 class Prompt(NamedTuple):
@@ -38,12 +44,14 @@ class Draft(NamedTuple):
     log_probability: float
     likely_answers: tuple[str, ...]
     blind_certainty: float  # how sure one can be of the answer without the photo
+    terms: Terms  # from the model's vetted wordings
     trusted: bool  # it is worded as a user's own training data is, which our rules may not foresee
 
 
 class Drafter:
-    def __init__(self, model: QuestionModel, support: Support) -> None:
-        self._model, self._support = model, support
+    def __init__(self, model: QuestionModel, support: Support, vetting: Vetting | None) -> None:
+        self._model, self._support, self._vetting = model, support, vetting
+        self._usable = support.mask(frozenset(model.vocabulary.words) if vetting is None else vetting.words)
         self._trusted = frozenset(model.vocabulary.trusted_words) - NEUTRAL
         self._opens_yes_no = support.mask(AUXILIARIES)
 
@@ -53,14 +61,15 @@ class Drafter:
         """`scopes` has one for each prompt's region. `effort` scales the search."""
         vocabulary = self._model.vocabulary
         formed = [
-            (beam, form)
+            (beam, form, terms)
             for beam in self._search(reading, prompts, scopes, effort)
             if (form := form_of(tuple(vocabulary.words[number] for number in beam.words)))
+            and (terms := self._vetting.terms(form) if self._vetting else NO_TERMS)
         ]
         likely: list[list[str]] = [[] for _ in formed]
         certainties = [0.0] * len(formed)
         if formed and len(vocabulary.answers) >= LEAST_ANSWERS:
-            seeing, blind = self._model.guess_answers([beam for beam, _ in formed])
+            seeing, blind = self._model.guess_answers([beam for beam, _, _ in formed])
             certainties = blind.max(axis=1).tolist()
             for row, answer in np.argwhere(seeing > LIKELY_ANSWER).tolist():
                 likely[row].append(vocabulary.answers[answer])
@@ -73,9 +82,10 @@ class Drafter:
                 log_probability=beam.log_probability + YES_NO_COST * form.yes_no,
                 likely_answers=tuple(answers),
                 blind_certainty=certainty,
+                terms=terms,
                 trusted=not self._trusted.isdisjoint(form.words),
             )
-            for (beam, form), answers, certainty in zip(formed, likely, certainties, strict=True)
+            for (beam, form, terms), answers, certainty in zip(formed, likely, certainties, strict=True)
         ]
 
     def _search(
@@ -83,7 +93,7 @@ class Drafter:
     ) -> list[Beam]:
         masks = np.empty((max(scopes) + 1, 2, len(self._opens_yes_no)), np.float32)
         for number, scope in scopes.items():
-            masks[number] = np.where(self._support.allowed(reading, scope), 0, -np.inf)
+            masks[number] = np.where(self._support.allowed(reading, scope) & self._usable, 0, -np.inf)
         category, region, interest = map(np.array, zip(*prompts, strict=True))
         gates = reading.gates[category, region]
 
@@ -104,7 +114,7 @@ class Drafter:
         return beam_search(
             step,
             (start, np.zeros_like(start), np.arange(len(prompts))),
-            interest,
+            INTEREST * interest,
             per_prompt=max(total // 12, 2 * total // len(prompts)),
             total=total,
             floor=max(USUAL_FLOOR - 2 * math.log(effort), LOWEST_FLOOR),

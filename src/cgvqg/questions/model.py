@@ -8,6 +8,7 @@ import numpy as np
 
 from cgvqg.arrays import Array
 from cgvqg.questions.beam import Beam
+from cgvqg.questions.checks.vetting import FILE, Vetting
 from cgvqg.questions.config import END, ModelConfig
 from cgvqg.runtime import Session
 from cgvqg.vision.regions import Regions, geometry
@@ -30,6 +31,7 @@ class Reading:
 class QuestionModel:
     def __init__(self, folder: Path, config: ModelConfig, threads: int | None) -> None:
         self.vocabulary = config.vocabulary
+        self.vetting = Vetting(folder / FILE) if (folder / FILE).exists() else None
         self._labels = {label: number for number, label in enumerate(config.vocabulary.labels)}
         self._encoder = Session(folder / "encoder.onnx", threads=threads)
         self.generator = Session(folder / "generator.onnx", threads=threads)

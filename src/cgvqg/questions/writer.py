@@ -1,14 +1,16 @@
 """From a photo's regions to its questions: select categories, draft, check, choose."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cgvqg.questions.checks.candidates import Candidate, Checker
-from cgvqg.questions.checks.composed import composed, last_resorts
 from cgvqg.questions.checks.layout import TOUCHING, Layout
+from cgvqg.questions.checks.referring import Referrer
 from cgvqg.questions.checks.support import Scope, Support
 from cgvqg.questions.checks.verbs import deniable_words
 from cgvqg.questions.choosing import choose
+from cgvqg.questions.composing.composer import Composer
 from cgvqg.questions.drafting import Drafter, Prompt
 from cgvqg.questions.english.words import sentence
 from cgvqg.questions.model import QuestionModel, Reading
@@ -19,7 +21,6 @@ USUAL_COUNT = 6  # the search is sized for this many questions, and widens for m
 MAX_EFFORT = 6
 FEW = 3
 SUBJECTS_OF_A_KIND = 3
-INTEREST = 0.5  # how much a prompt's interest counts in the search
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class View:
     shown: Sequence[int]  # the object behind each region after the first
 
     @property
+    def seed(self) -> int:
+        """Differs between photos, and is the same on every run and under any file name."""
+        return zlib.crc32(self.reading.selector.round(2).tobytes())
+
+    @property
     def is_readable(self) -> bool:
         """False for blank images, screenshots and noise, where the model's words would be guesses."""
         return not self.tones.blank and bool(self.layout.sure_labels or self.reading.familiarity > 0)
@@ -42,7 +48,7 @@ class Writer:
         self._categories = model.vocabulary.categories
         self._is_users_own = bool(model.vocabulary.trusted_words)
         self._support = Support(model.vocabulary)
-        self._drafter = Drafter(model, self._support)
+        self._drafter = Drafter(model, self._support, model.vetting)
 
     def write(
         self, view: View, categories: Sequence[str], wanted: int, one_each: bool, about: Sequence[int] | None
@@ -53,14 +59,13 @@ class Writer:
         # With a category each, questions differ anyway. And our weights know nothing of a user's own data.
         natural = one_each or self._is_users_own
         effort = min(max(wanted / USUAL_COUNT, 1), MAX_EFFORT)
-        chosen = choose(self.candidates(view, categories, one_each, about, effort), wanted, one_each, natural)
+        chosen = choose(
+            self.candidates(view, categories, one_each, about, effort), wanted, one_each, natural, view.seed
+        )
         # A category that the selector chose may have no good question, but a count was asked for.
         if len(chosen) < (min(wanted, FEW) if one_each else wanted) and effort < MAX_EFFORT:
-            effort = min(3 * effort, MAX_EFFORT)
-            candidates = self.candidates(view, categories, one_each, about, effort)
-            if about is None and not self._is_users_own:
-                candidates += (each for each in last_resorts(view.layout) if each.category in categories)
-            chosen = choose(candidates, wanted, one_each, natural)
+            candidates = self.candidates(view, categories, one_each, about, min(3 * effort, MAX_EFFORT))
+            chosen = choose(candidates, wanted, one_each, natural, view.seed)
         scores = dict(zip(self._categories, view.reading.selector.tolist(), strict=True))
         return [
             Question(sentence(each.words), each.category, round(scores[each.category], 3), list(each.objects))
@@ -77,17 +82,20 @@ class Writer:
             interest = reading.interest[category]
             # When each category is to have a question, a rare one needs as many beams as a common one.
             interest = interest - interest.max() * evenly
-            prompts += [Prompt(category, region, INTEREST * float(interest[region])) for region in focuses]
+            prompts += [Prompt(category, region, float(interest[region])) for region in focuses]
         if not prompts:
             return []
-        checker = Checker(layout, self._support.given_words(reading), view.tones.in_color)
+        known = layout, Referrer(layout), self._support.given_words(reading), view.tones.in_color
+        checker = Checker(*known)
         scopes = {region: _scope(layout, subjects) for region, subjects in focuses.items()}
         drafts = self._drafter.draft(reading, prompts, scopes, effort)
         found = [each for draft in drafts for each in checker.candidates(draft, focuses[draft.region])]
         subjects = [index for each in focuses.values() for index in each]
-        found += (
-            each for each in composed(layout, subjects, view.tones.in_color) if each.category in categories
-        )
+        composer = Composer(*known)
+        # A model that has learned a user's own questions asks in their way, not ours.
+        composed = [*composer.about(subjects, only_own=self._is_users_own)]
+        composed += () if self._is_users_own else composer.about_the_scene()
+        found += (each for each in composed if each.category in categories)
         return found if about is None else _about(found, layout, about)
 
 

@@ -20,10 +20,8 @@ if TYPE_CHECKING:
     import onnx
 
 STRIDE = 32  # pixels to a cell of the backbone's last layer
-CELLS = 165  # 480 x 352 pixels for a 4:3 photo; time grows in step with this
-MIN_CELLS = 100
-MAX_ENLARGEMENT = 1.5  # enlarging a small photo further finds nothing more
-PHOTO_SIZE = (480, 352)
+CELLS = 192  # time grows in step with this; small photos too gain by being enlarged to it
+PHOTO_SIZE = (512, 384)  # those cells, for a 4:3 photo
 MIN_SCORE = 0.7
 RANGES = Path(__file__).with_name("detr_ranges.json")
 
@@ -55,10 +53,9 @@ class Detector:
 
 def detector_inputs(photo: Photo) -> dict[str, Array]:
     """The photo on a grid of about CELLS cells, whatever its shape, so that every photo costs the same."""
-    cells = min(CELLS, max(MIN_CELLS, photo.width * photo.height * (MAX_ENLARGEMENT / STRIDE) ** 2))
     aspect = min(max(photo.width / photo.height, 1 / 6), 6)
-    rows = round((cells / aspect) ** 0.5)
-    columns = round(cells / rows)
+    rows = round((CELLS / aspect) ** 0.5)
+    columns = round(CELLS / rows)
     resized = photo.pixels.resize((columns * STRIDE, rows * STRIDE), Image.Resampling.BICUBIC)
     return {"pixels": np.asarray(resized)[None], "positions": _positions(rows, columns)}
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cgvqg.questions.checks import referring
-from cgvqg.questions.checks.giveaways import concepts
+from cgvqg.questions.checks.giveaways import aspect_of, concepts, number_of, place_of, told_by
 from cgvqg.questions.checks.layout import Layout
+from cgvqg.questions.checks.needs import are_met
 from cgvqg.questions.checks.sense import makes_sense
 from cgvqg.questions.checks.suitability import is_suitable
 from cgvqg.questions.checks.verbs import answering_objects, role_players
 from cgvqg.questions.drafting import Draft
 from cgvqg.questions.english.form import Form, Words
 from cgvqg.questions.english.nouns import GROUPS, Mention, looks_plural
+from cgvqg.questions.english.premises import takes_yes_or_no
 
 # In other categories "the animal" is just a vaguer "the dog".
 _GENERAL_CATEGORIES = ("object_recognition", "counting")
@@ -25,19 +27,20 @@ _ONE_TO_A_SUBJECT = ("sport_recognition", "sentiment_understanding", "utility_af
 class Candidate:
     words: Words
     category: str
-    objects: tuple[int, ...]  # the one that it is about comes first
-    kinds: int  # of object that it involves
-    names: int  # of those, how many it calls by name
-    yes_no: bool
-    slightness: float  # 1 if it is true and answerable, but of little interest
-    prominence: float  # its subject's size
-    interest: float
-    log_probability: float
-    phrase_worth: float
-    doubt: float  # that an object it involves is not there
-    tells: frozenset[str]
-    hides: frozenset[str]  # what its answer would tell
     gist: object  # the same for two wordings of one question
+    log_probability: float
+    objects: tuple[int, ...] = ()  # the one that it is about comes first
+    kinds: int = 0  # of object that it involves
+    names: bool = False  # it calls an object by name
+    yes_no: bool = False
+    composed: bool = False  # it was made from the boxes, not by the generator
+    slightness: float = 0  # 1 if it is true and answerable, but of little interest
+    prominence: float = 0  # its subject's size
+    interest: float = -2.4
+    phrase_worth: float = 0
+    doubt: float = 0  # that an object it involves is not there
+    tells: frozenset[str] = frozenset()
+    hides: frozenset[str] = frozenset()  # what its answer would tell
 
 
 Wording = tuple[Words, referring.Phrase | None]
@@ -51,9 +54,11 @@ class Subject(NamedTuple):
 class Checker:
     """Turns one photo's drafts into candidates."""
 
-    def __init__(self, layout: Layout, given_words: frozenset[str], in_color: bool) -> None:
-        self._layout, self._given_words, self._in_color = layout, given_words, in_color
-        self._phrases: dict[tuple[int, ...], list[referring.Phrase]] = {}
+    def __init__(
+        self, layout: Layout, referrer: referring.Referrer, given_words: frozenset[str], in_color: bool
+    ) -> None:
+        self._layout, self._referrer = layout, referrer
+        self._given_words, self._in_color = given_words, in_color
 
     def candidates(self, draft: Draft, focus: Sequence[int]) -> Iterator[Candidate]:
         form = draft.form
@@ -91,10 +96,7 @@ class Checker:
         """The draft about one object: as it is if there is no other of its kind, and with each phrase."""
         form, (mention, members) = draft.form, noun
         wordings: list[Wording] = [] if members[1:] else [(form.words, None)]
-        key = subject, *(index for index in members if index != subject)
-        if key not in self._phrases:
-            self._phrases[key] = referring.phrases(self._layout, subject, key[1:])
-        for phrase in self._phrases[key]:
+        for phrase in self._referrer.phrases(subject, members):
             if (not beside or phrase.other is None) and (words := referring.placed(form, mention, phrase)):
                 wordings.append((words, phrase))
         if wordings:
@@ -127,6 +129,9 @@ class Checker:
         clear = sum(self._layout.things[index].score > 0.9 for index in subject.members)
         return not subject.mention.plural or clear > 1 or form.counts(subject.mention)
 
+    def _asked(self, form: Form) -> list[int]:
+        return [index for mention in form.asked for index in self._layout.by_label.get(mention.label, [])]
+
     def _variants(
         self,
         draft: Draft,
@@ -135,11 +140,14 @@ class Checker:
         wordings: Sequence[Wording],
     ) -> Iterator[Candidate]:
         form, layout = draft.form, self._layout
+        if not are_met(draft.terms.needs, layout, self._given_words, subjects or self._asked(form)[:1]):
+            return
         answering = answering_objects(layout, form, subjects, beside)
         if answering is None or not (draft.trusted or is_suitable(form, layout, subjects, bool(answering))):
             return
-        asked = [index for mention in form.asked for index in layout.by_label.get(mention.label, [])]
-        counts_one = form.category == "counting" and len(subjects) == 1 and form.topic not in form.premises
+        asked = self._asked(form)
+        counts = form.category == "counting" and form.topic not in form.premises
+        counts_one = counts and sum(layout.things[index].score > 0.9 for index in subjects) < 2
         if form.yes_no:
             hides = concepts(form.open_words)
             if not form.asks_whether and not form.given:  # "Is this a passenger train?" hides no train
@@ -149,10 +157,15 @@ class Checker:
             hides = concepts(tuple(" ".join([*draft.likely_answers, *hidden]).split())) - concepts(form.words)
         is_vague = bool(form.groups) and form.category not in _GENERAL_CATEGORIES
         is_open = not _OPEN_ENDED.isdisjoint(form.words) and not answering
-        # Any "the dog" would tell that there is one, so counting it costs every other question about it.
-        counts_the_one = counts_one and bool(form.given) and form.topic != "person"
-        counted = concepts(tuple(form.topic.split())) if counts_one else frozenset()
-        slightness = counts_one + is_vague + is_open + 3 * counts_the_one
+        counted = {layout.things[index].label for index in subjects} if counts else set()
+        hides |= draft.terms.hides | {number_of(label) for label in counted if len(counted) == 1}
+        hides |= {place_of(subject, index) for subject in subjects[:1] for index in answering}
+        aspects = {aspect_of(draft.category, layout.things[index].label) for index in subjects}
+        if form.premises or draft.category not in ("color", "activity_recognition"):
+            aspects = set()
+        elif subjects[1:]:
+            hides |= aspects
+        slightness = 3 * counts_one + is_vague + is_open + draft.terms.is_slight
         taken = {layout.things[index].label for index in (*subjects, *beside, *asked, *answering)}
         for words, phrase in wordings:
             added = [] if phrase is None or phrase.other is None else [phrase.other]
@@ -160,23 +173,24 @@ class Checker:
                 concepts(phrase.words) & hides or any(layout.things[i].label in taken for i in added)
             ):
                 continue  # the phrase would answer the question
-            tells = concepts(words) - hides
+            tells = told_by(layout, words, (*subjects, *beside, *added)) | aspects
+            tells |= {place_of(subjects[0], index) for index in (*beside, *added)}
             involved = taken | {layout.things[index].label for index in added}
             yield Candidate(
                 words=words,
                 category=draft.category,
                 objects=tuple(dict.fromkeys([*subjects, *beside, *added, *asked, *answering])),
                 kinds=1 if form.groups and not (beside or added) else len(involved),
-                names=len(form.given) + len(added) + bool(asked),
-                yes_no=form.yes_no,
+                names=bool(form.given or added or asked),
+                yes_no=takes_yes_or_no(words),
                 slightness=slightness,
                 prominence=max((layout.things[index].size for index in subjects), default=0),
                 interest=draft.interest,
                 log_probability=draft.log_probability,
                 phrase_worth=phrase.worth if phrase else 0,
                 doubt=sum(map(layout.doubt, involved)),
-                tells=tells,
-                hides=hides | counted,
+                tells=tells - hides,
+                hides=hides,
                 gist=_gist(form, draft.category, subjects),
             )
 
@@ -185,7 +199,7 @@ def _gist(form: Form, category: str, subjects: Sequence[int]) -> object:
     asks_the_place = form.words[:2] == ("is", "this") and category == "scene_recognition" and not subjects
     if (form.topic == "room" and not form.yes_no) or (asks_the_place and "day" not in form.words):
         return "place"
-    if "behind" in form.words or "background" in form.words:
+    if "behind" in form.words and form.category != "color":
         return "background"
     if category in _ONE_TO_A_SUBJECT:
         return category, *subjects[:1]

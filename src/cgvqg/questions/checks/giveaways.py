@@ -1,8 +1,10 @@
 """Tell when one question's words hold another's answer."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
+from cgvqg.questions.checks.layout import Layout
 from cgvqg.questions.english.lexicon import COLORS
 from cgvqg.questions.english.nouns import mentions
 from cgvqg.questions.english.premises import NEUTRAL
@@ -44,7 +46,11 @@ _IMPLIED = {
         "weath",
     ),
 }
-_EMPTY = NEUTRAL | COLORS | {"yes", "no", "person", "people", "wearing", "playing", "riding", "holding"}
+_EMPTY = (
+    NEUTRAL - {"background"}
+    | COLORS
+    | {"yes", "no", "person", "people", "wearing", "playing", "riding", "holding"}
+)
 
 
 @lru_cache(maxsize=16384)
@@ -53,3 +59,24 @@ def concepts(words: tuple[str, ...]) -> frozenset[str]:
     stems = {_ENDING.sub("", word) for word in words if word not in _EMPTY and not word.isdecimal()}
     labels = {mention.label for mention in mentions(words)} - {"person"}
     return frozenset(stems | labels | {_IMPLIED[stem] for stem in stems if stem in _IMPLIED})
+
+
+def number_of(label: str) -> str:
+    """The concept of how many such objects there are."""
+    return f"number of {label}"
+
+
+def aspect_of(category: str, label: str) -> str:
+    """The concept of, say, all the dogs' colors, of which a question about one dog tells a part."""
+    return f"{category} of {label}"
+
+
+def place_of(first: int, second: int) -> str:
+    """The concept of how two objects stand to each other."""
+    return f"place of {min(first, second)} and {max(first, second)}"
+
+
+def told_by(layout: Layout, words: tuple[str, ...], named: Iterable[int]) -> frozenset[str]:
+    """What a question tells. A plain "the dog" also tells that there is just one."""
+    labels = {layout.things[index].label for index in named}
+    return concepts(words) | {number_of(label) for label in labels if len(layout.by_label[label]) == 1}

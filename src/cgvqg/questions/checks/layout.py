@@ -1,35 +1,44 @@
 """A photo's objects, and how each stands to the others."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from cgvqg.questions.english.nouns import coco_label
+from cgvqg.questions.english.nouns import coco_label, labels_of
 from cgvqg.results.rows import DetectedObject
 
 SURE = 0.85  # a question may take an object for granted from this chance that it is there
 LEAST_SIZE = 0.045  # and from this size: the root of its share of the photo
 
 
-def _labels(text: str) -> frozenset[str]:
-    return frozenset(label.strip() for label in text.split(","))
-
-
-GRIPPED = _labels("tennis racket, baseball bat, toothbrush, hair drier")  # held whenever they touch a person
-IN_HAND = _labels("cell phone, remote, hot dog, donut, sandwich, banana, wine glass, frisbee, teddy bear")
-BOARDS = _labels("skateboard, surfboard, snowboard, skis")
-MOUNTS = _labels("horse, motorcycle, bicycle, elephant")
-SEATS = _labels("bed, couch, bench, chair")
-BELONGINGS = BOARDS | _labels("frisbee, kite, baseball glove, backpack, handbag, suitcase, umbrella, laptop")
-PETS = _labels("cat, dog")
+GRIPPED = labels_of(
+    "tennis racket, baseball bat, toothbrush, hair drier"
+)  # held whenever they touch a person
+IN_HAND = labels_of("cell phone, remote, hot dog, donut, sandwich, banana, wine glass, frisbee, teddy bear")
+BOARDS = labels_of("skateboard, surfboard, snowboard, skis")
+MOUNTS = labels_of("horse, motorcycle, bicycle, elephant")
+SEATS = labels_of("bed, couch, bench, chair")
+BELONGINGS = BOARDS | labels_of(
+    "frisbee, kite, baseball glove, backpack, handbag, suitcase, umbrella, laptop"
+)
+PETS = labels_of("cat, dog")
+ON_THE_GROUND = labels_of("animal, vehicle, person, bench, fire hydrant") - {"bird", "cat", "airplane"}
 FURNITURE = SEATS | {"dining table"}
 TOUCHING = ("holding", "riding", "with", "wearing", "on", "used by", "under")
 # As a user's label, these need not mean COCO's object of that name.
-_TWO_MEANINGS = _labels("bat, glove, meter, monitor, controller, scooter, pitcher, batter, player")
-_BOXED_TWICE = _labels("dining table, bed, couch, oven, sink, train, bus, pizza, cake, clock, keyboard")
-_ALOFT = _labels("clock, tv, microwave, kite, traffic light, airplane")
-_NEVER_ON_A_TABLE = FURNITURE | _labels("person, dog, oven, refrigerator, sink, tv, clock, umbrella, tie")
+_TWO_MEANINGS = labels_of("bat, glove, meter, monitor, controller, scooter, pitcher, batter, player")
+_BOXED_TWICE = labels_of("dining table, bed, couch, oven, sink, train, bus, pizza, cake, clock, keyboard")
+_OFTEN_WRONG = labels_of(
+    "broccoli, potted plant, dining table, bottle, bowl, book, car, person, cow, donut, keyboard"
+)
+_SELDOM_WRONG = labels_of(
+    """tennis racket, skis, frisbee, toilet, skateboard, cat, baseball bat, toothbrush, suitcase, snowboard,
+    parking meter, hot dog, giraffe, motorcycle, sink"""
+)
+_ALOFT = labels_of("clock, tv, microwave, kite, traffic light, airplane")
+_NEVER_ON_A_TABLE = FURNITURE | labels_of("person, dog, oven, refrigerator, sink, tv, clock, umbrella, tie")
 
 
 class Thing(NamedTuple):
@@ -75,7 +84,11 @@ class Layout:
         unit = (width * height) ** 0.5
         self.width: float = width / unit
         self.height: float = height / unit
-        self.things = [_thing(each, unit, witness.get(index, 0)) for index, each in enumerate(objects)]
+        counts = Counter(each.label for each in objects)
+        self.things = [
+            _thing(each, unit, witness.get(index, 0), counts[each.label])
+            for index, each in enumerate(objects)
+        ]
         # COCO's "tv" covers monitors, and at a desk "the TV" would be the wrong word.
         if any(thing.label in ("keyboard", "mouse") for thing in self.things):
             self.things = [
@@ -137,7 +150,7 @@ class Layout:
         return max(self.by_label["person"], key=claim)
 
 
-def _thing(found: DetectedObject, unit: float, witness: float) -> Thing:
+def _thing(found: DetectedObject, unit: float, witness: float, alike: int) -> Thing:
     left, top, right, bottom = (edge / unit for edge in found.box)
     width, height = max(right - left, 1e-4), max(bottom - top, 1e-4)
     size = (width * height) ** 0.5
@@ -146,17 +159,18 @@ def _thing(found: DetectedObject, unit: float, witness: float) -> Thing:
     return Thing(
         name if name in _TWO_MEANINGS else coco_label(name),
         found.score,
-        _chance(found.score, size, witness),
+        _chance(found, witness, alike),
         *place,
     )
 
 
-def _chance(score: float, size: float, witness: float) -> float:
-    """A logistic regression on the detections of `val` and `sharp`."""
-    if score >= 1 or witness == math.inf:
+def _chance(found: DetectedObject, witness: float, alike: int) -> float:
+    """A logistic regression on the detections of 3,400 training photos."""
+    if found.score >= 1 or witness == math.inf:
         return 1
-    odds = max(score, 1e-3) / (1.0005 - score)
-    return 1 / (1 + math.exp(1.4 - 0.69 * math.log(odds) + 0.3 * math.log(size) - 0.52 * witness))
+    odds = max(found.score, 1e-3) / (1.0005 - found.score)
+    bias = -0.45 + 0.65 * (found.label in _SELDOM_WRONG) - 0.85 * (found.label in _OFTEN_WRONG)
+    return 1 / (1 + math.exp(-bias - 0.56 * math.log(odds) - 0.65 * witness - 0.53 * math.log(alike)))
 
 
 def _use(person: Thing, thing: Thing) -> str | None:

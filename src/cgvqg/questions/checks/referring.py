@@ -1,15 +1,17 @@
 """Phrases that say which object is meant: "the dog on the left", "the person holding the umbrella"."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
-from cgvqg.questions.checks.layout import PETS, TOUCHING, Layout, Thing
+from cgvqg.questions.checks.layout import ON_THE_GROUND, PETS, TOUCHING, Layout, Thing
 from cgvqg.questions.english.form import Form, Words
 from cgvqg.questions.english.lexicon import CLOTHES, PREPOSITIONS, at, is_gerund
-from cgvqg.questions.english.nouns import Mention, plural, singular, with_article
+from cgvqg.questions.english.nouns import Mention, has_a_singular, plural, singular, with_article
 
 APART = 0.6  # of two objects' mean width, between their centres, for "left" and "right" to be plain
 LARGER = 1.7  # times as large, a side, to be "in the foreground"
+NEARER = 1.3  # and to be "closest to the camera"
 
 # Each relation's wording, and how much it adds to a question.
 _WORDING = {
@@ -35,9 +37,21 @@ class Phrase(NamedTuple):
     worth: float
 
 
-def phrases(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase]:
-    """The best phrases that are true of `subject` and of none of the `rivals`: by place, and by relation."""
+class Referrer:
+    """Finds one photo's phrases, each once."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._phrases = cache(partial(_phrases, layout))
+
+    def phrases(self, subject: int, alike: Sequence[int]) -> list[Phrase]:
+        """The best that are true of `subject` and of no other of `alike`: by relation, and by place."""
+        return self._phrases(subject, tuple(index for index in alike if index != subject))
+
+
+def _phrases(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase]:
     by_relation = sorted(_by_relation(layout, subject, rivals), key=lambda phrase: -phrase.worth)[:2]
+    if rivals and not by_relation:
+        by_relation = _by_landmark(layout, subject, rivals)[:1]
     place = _place(layout, subject, rivals) if rivals else None
     return [*by_relation, Phrase(tuple(place.split()), None, 0)] if place else by_relation
 
@@ -108,6 +122,19 @@ def _by_relation(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Ph
     return found
 
 
+def _by_landmark(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase]:
+    """ "Closest to the bus", where no rival comes near."""
+    this, found = layout.things[subject], []
+    for label, (other, *more) in layout.by_label.items():
+        thing = layout.things[other]
+        is_landmark = thing.sure and not more and 0.4 * this.size < thing.size < 0.6 and has_a_singular(label)
+        if is_landmark and label != this.label and this.share_in(thing) < 0.5:
+            gaps = [layout.things[index].gap(thing) for index in (subject, *rivals)]
+            if 2 * gaps[0] + 0.05 < min(gaps[1:]):
+                found.append(Phrase(("closest", "to", "the", *singular(label).lower().split()), other, 0.4))
+    return found
+
+
 def _also(layout: Layout, rival: int, kind: str, other: int) -> bool:
     """Whether a reader could think that the relation holds for the rival too."""
     this, thing = layout.things[rival], layout.things[other]
@@ -124,7 +151,11 @@ def _place(layout: Layout, subject: int, rivals: Sequence[int]) -> str | None:
     this, others = layout.things[subject], [layout.things[rival] for rival in rivals]
     if all(this.size > LARGER * other.size and this.bottom > other.bottom - 0.02 for other in others):
         return "in the foreground"
-    return _across(layout, this, others) or _in_a_corner(layout, this, others)
+    is_nearest = all(
+        this.size > NEARER * other.size and this.bottom > other.bottom + 0.02 for other in others
+    )
+    nearest = "closest to the camera" if is_nearest and this.label in ON_THE_GROUND else None
+    return _across(layout, this, others) or nearest or _in_a_corner(layout, this, others)
 
 
 def _across(layout: Layout, this: Thing, others: Sequence[Thing]) -> str | None:

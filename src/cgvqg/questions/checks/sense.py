@@ -63,5 +63,5 @@ def _is_obvious(form: Form, layout: Layout) -> bool:
     """As "Is there a dog?" is, of a dog's portrait."""
     general = (GROUPS[word] for word in form.open_words if word in GROUPS)
     labels = {mention.label for mention in form.asked}.union(*general)
-    things = (thing for thing in layout.things if thing.label in labels)
+    things = (thing for thing in layout.things if thing.label in labels and thing.sure)
     return any(thing.size > OBVIOUS_SIZE or thing.label == "person" for thing in things)

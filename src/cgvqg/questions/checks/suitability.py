@@ -9,7 +9,7 @@ from cgvqg.questions.english.lexicon import CLOTHES, DEMONSTRATIVES, at
 from cgvqg.questions.english.nouns import GROUPS
 from cgvqg.questions.english.words import word_set
 
-MAX_COUNT = 9  # past this, nobody counts, and the detector has missed some
+MAX_COUNT = 7  # past this, nobody counts, and the detector has missed some
 # The least size, as the root of the share of the photo, at which each shows.
 FACE, DETAIL, POSE, COLOR = 0.42, 0.22, 0.13, 0.08
 SPECK = 0.05
@@ -43,12 +43,17 @@ def is_suitable(form: Form, layout: Layout, subjects: Sequence[int], is_answered
     if asks_place and not (form.yes_no or is_answered or _has_a_place(form, things)):
         return False
     if form.category == "counting":
-        # Where some of many are specks, there are others that nobody can make out.
-        is_crowd = len(things) > MAX_COUNT or (len(things) > 3 and min(t.size for t in things) < SPECK)
-        return not is_crowd and not form.yes_no and (not form.premises or _shows(form, layout, things))
+        return (
+            is_countable(things) and not form.yes_no and (not form.premises or _shows(form, layout, things))
+        )
     if "shirt" in form.premises and "surfboard" in layout.by_label:
         return False
     return _shows(form, layout, things)
+
+
+def is_countable(things: Sequence[Thing]) -> bool:
+    """Where some of many are specks, there are others that nobody can make out."""
+    return len(things) <= 3 or (len(things) <= MAX_COUNT and min(thing.size for thing in things) > SPECK)
 
 
 def _suits_topic(form: Form, things: Sequence[Thing]) -> bool:
@@ -57,10 +62,10 @@ def _suits_topic(form: Form, things: Sequence[Thing]) -> bool:
         return False
     match form.category:
         case "counting":
-            is_countable = (
+            is_distinct = (
                 topic in sight.COUNTABLE if topic in form.premises else topic not in sight.UNCOUNTABLE
             )
-            return is_countable and "sport" not in words
+            return is_distinct and "sport" not in words
         case "activity_recognition":
             return bool(things) and ("doing" not in words or words[-1] == "doing" or form.yes_no)
         case "scene_recognition" if form.given and not form.yes_no:

@@ -57,6 +57,17 @@ def role_players(layout: Layout, name: str, label: str) -> list[int]:
     return equipped if len(members) == 1 or name == "batter" else members if equipped else []
 
 
+def role_of(layout: Layout, person: int) -> str | None:
+    """What the person's equipment makes them."""
+    gear = {
+        layout.things[index].label for index in layout.related(person, *_USING) if layout.things[index].sure
+    }
+    riding = {layout.things[index].label for index in layout.related(person, "riding")}
+    if gear & _GAME_GEAR:
+        return "player"
+    return next((role for role, labels in _ROLES.items() if labels & gear & riding and role[-1] != "s"), None)
+
+
 def answering_objects(
     layout: Layout, form: Form, subjects: Sequence[int], beside: Sequence[int]
 ) -> list[int] | None:

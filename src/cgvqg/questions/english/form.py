@@ -14,7 +14,7 @@ _REPEATABLE = ("the", "of", "on", "in", "a", "and")
 _BEFORE_A_DETERMINER = AUXILIARIES | PLACING
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Form:
     words: Words
     category: str | None

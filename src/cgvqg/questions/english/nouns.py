@@ -171,6 +171,12 @@ def plural(label: str) -> str:
     return pluralize(singular(label))
 
 
+def has_a_singular(label: str) -> bool:
+    """False for the objects, such as skis, whose name does not fit "the ... is"."""
+    name = singular(label)
+    return " of " not in name and (name != plural(label) or label == "sheep")
+
+
 # These say more than the label does: a kind, an age or a role.
 NARROWER_NAMES = with_plurals(
     """man woman boy girl child kid guy lady toddler gentleman player skier surfer skateboarder snowboarder
@@ -231,6 +237,19 @@ GROUPS: dict[str, frozenset[str]] = {
 """General nouns, singular and plural, with the labels that each covers."""
 
 
+_GENERAL = ("animal", "vehicle", "utensil", "appliance", "fruit", "vegetable", "food", "furniture", "device")
+
+
+def general_noun(label: str) -> str:
+    """ "animal" for "dog". The label must have one."""
+    return next(noun for noun in _GENERAL if label in GROUPS[noun])
+
+
+def labels_of(names: str) -> frozenset[str]:
+    """The labels in a list such as "animal, stop sign", where a general noun stands for its labels."""
+    return frozenset().union(*(GROUPS.get(name.strip(), {name.strip()}) for name in names.split(",")))
+
+
 class Mention(NamedTuple):
     """tokens[start:end] name an object."""
 
@@ -254,6 +273,7 @@ def _phrases() -> dict[tuple[str, ...], tuple[str, bool | None]]:
 
 
 _PHRASES = _phrases()
+OBJECT_WORDS = frozenset(word for phrase in _PHRASES for word in phrase)
 _FIRST_WORDS = frozenset(phrase[0] for phrase in _PHRASES)
 
 # Nouns that an object's name often stands before. Those that are also verbs are in _COMPOUNDS.

@@ -26,6 +26,11 @@ def is_yes_no(words: Sequence[str]) -> bool:
     return at(words, 0) in AUXILIARIES
 
 
+def takes_yes_or_no(words: Sequence[str]) -> bool:
+    """Unlike "Is it day or night?", which only opens as such a question does."""
+    return is_yes_no(words) and "or" not in words
+
+
 def presupposed_positions(words: Sequence[str]) -> list[int]:
     """In "Is the rider wearing a helmet?" only the rider is a given. In a wh-question, every word is."""
     if not is_yes_no(words):

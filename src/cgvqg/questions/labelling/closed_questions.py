@@ -140,7 +140,7 @@ def _predicate(subject: Sequence[str], said: Sequence[str]) -> str | None:
     if "used" in said[:-1] or (said[0] == "for" and last != "sale") or last == "edible":
         return "utility_affordance"
     if action in ("wearing", "holding", "carrying"):
-        return "object_presence"
+        return _choice(said) if "or" in said else "object_presence"
     if not topics.JUDGEMENTS.isdisjoint(said) or ("old" in said and not _is_object(subject)):
         return None
     if action:
@@ -152,6 +152,11 @@ def _predicate(subject: Sequence[str], said: Sequence[str]) -> str | None:
     if last in topics.ACTIVE_STATES or (said[0] in ("about", "ready") and not _is_object(subject)):
         return "activity_recognition"
     return _description(subject, said)
+
+
+def _choice(said: Sequence[str]) -> str:
+    """For "wearing long or short sleeves" and "holding a fork or a spoon"."""
+    return "attribute" if said[said.index("or") - 1] in topics.PROPERTIES else "object_recognition"
 
 
 def _description(subject: Sequence[str], said: Sequence[str]) -> str | None:

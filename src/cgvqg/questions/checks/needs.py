@@ -1,0 +1,110 @@
+"""The terms on which a wording may be asked: what it needs of the photo, and what its answer may tell."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from cgvqg.questions.checks.giveaways import concepts
+from cgvqg.questions.checks.layout import BOARDS, Layout, Thing
+from cgvqg.questions.checks.suitability import COLOR, DETAIL, FACE, POSE, SPECK, is_countable
+from cgvqg.questions.english.nouns import GROUPS, general_noun
+
+EDGE = 0.008  # a box this near the photo's edge is cut off by it
+_NO_SHOES = {"surfboard", "skis", "snowboard", "bed", "couch"}
+_HEADGEAR = BOARDS | {"baseball bat", "baseball glove", "motorcycle", "bicycle", "horse"}
+
+
+class Terms(NamedTuple):
+    needs: tuple[str, ...]
+    other_needs: tuple[str, ...]
+    hides: frozenset[str]
+    is_slight: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Terms":
+        terms = text.split()
+        return cls(
+            tuple(term for term in terms if not term.startswith(("?", "other:", "~"))),
+            tuple(term.removeprefix("other:") for term in terms if term.startswith("other:")),
+            concepts(tuple(term[1:] for term in terms if term[0] == "?")),
+            "~" in terms,
+        )
+
+
+def _sides(layout: Layout, thing: Thing) -> bool:
+    return thing.left > EDGE and thing.right < layout.width - EDGE
+
+
+def _feet(layout: Layout, thing: Thing) -> bool:
+    return thing.bottom < layout.height - 2 * EDGE
+
+
+def _at_least(size: float) -> Callable[[Layout, Thing], bool]:
+    """A sliver at the photo's side shows little, however tall it is."""
+    return lambda layout, thing: thing.size > size and (_sides(layout, thing) or thing.width > 0.2)
+
+
+_OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
+    "speck": lambda _, thing: thing.size > SPECK or thing.chance == 1,
+    "visible": lambda _, thing: thing.size > COLOR,
+    "clear": _at_least(POSE),
+    "large": _at_least(DETAIL),
+    "close": _at_least(FACE),
+    "framed": lambda _, thing: thing.size < 0.7,  # there is room around it
+    "head": lambda _, thing: thing.top > EDGE,
+    "feet": _feet,
+    "sides": _sides,
+    "whole": lambda layout, thing: thing.top > EDGE and _feet(layout, thing) and _sides(layout, thing),
+    "tall": lambda _, thing: thing.height > 1.3 * thing.width,
+    "long": lambda _, thing: thing.width > 1.15 * thing.height,
+    "aside": lambda layout, thing: thing.right < 0.5 * layout.width or thing.left > 0.5 * layout.width,
+    "portrait": lambda layout, thing: not _feet(layout, thing),  # so the head is a good part of the box
+    "low": lambda layout, thing: thing.top > 0.3 * layout.height,
+    "high": lambda layout, thing: thing.bottom < 0.78 * layout.height,
+    "alone": lambda layout, thing: len(layout.by_label[thing.label]) == 1,
+    "unique": lambda layout, thing: len(GROUPS[general_noun(thing.label)] & layout.by_label.keys()) == 1,
+}
+# The relations that an object must not have.
+_WITHOUT = {"idle": ("holding", "riding", "with"), "empty": ("under", "used by"), "unheld": ("used by",)}
+_OF_THEM_ALL: dict[str, Callable[[Layout, list[Thing]], bool]] = {
+    "several": lambda _, things: sum(thing.score > 0.9 for thing in things) > 1 and is_countable(things),
+    "plural": lambda _, things: sum(thing.score > 0.9 for thing in things) > 1,
+    "plenty": lambda _, things: len(things) > 2,
+    # A few stand well before all the rest.
+    "layered": lambda _, things: any(
+        near.size > max(2 * far.size, POSE) for near, far in pairwise(things[1:6])
+    ),
+    "few": lambda _, things: len(things) <= 4,
+    "shod": lambda layout, _: _NO_SHOES.isdisjoint(layout.by_label),
+    "clothed": lambda layout, _: "surfboard" not in layout.by_label,
+    "bareheaded": lambda layout, _: _HEADGEAR.isdisjoint(layout.by_label),
+    "bare": lambda layout, _: not layout.sure_labels,
+    # The photo shows the surroundings, and not only its objects.
+    "open": lambda layout, _: all(thing.size < 0.82 for thing in layout.things),
+    "wide": lambda layout, _: all(thing.size < 0.5 for thing in layout.things),
+}
+OF_THE_KIND = frozenset({"several", "plural", "plenty"})  # with these, a recipe is about all of its kind
+NEEDS = frozenset({*_OF_EACH_BOX, *_WITHOUT, *_OF_THEM_ALL})
+
+
+def are_met(
+    needs: Sequence[str], layout: Layout, given_words: frozenset[str], members: Sequence[int]
+) -> bool:
+    things = [layout.things[index] for index in members]
+    foremost = things[:3] if "plenty" in needs else things  # of plenty, it is enough that these show
+    for need in needs:
+        if need in _OF_EACH_BOX:
+            is_met = all(_OF_EACH_BOX[need](layout, thing) for thing in foremost)
+        elif need in _OF_THEM_ALL:
+            is_met = _OF_THEM_ALL[need](layout, things)
+        elif need in _WITHOUT:
+            is_met = not any(layout.related(index, *_WITHOUT[need]) for index in members)
+        else:
+            is_met = (
+                need[1:] in given_words
+                if need[0] == "+"
+                else need[1:] not in given_words and need[1:] not in layout.by_label
+            )
+        if not is_met:
+            return False
+    return True

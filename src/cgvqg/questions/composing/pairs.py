@@ -1,0 +1,96 @@
+"""The objects that stand in some relation to a subject, with a few relations that only recipes ask about."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from cgvqg.questions.checks import sight
+from cgvqg.questions.checks.layout import FURNITURE, ON_THE_GROUND, TOUCHING, Layout
+from cgvqg.questions.checks.needs import are_met
+from cgvqg.questions.composing.recipes import Heading, covers
+
+OTHERS_OF_A_KIND = 3
+
+
+class Pairing(NamedTuple):
+    other: int | None = None
+    relation: str = ""
+
+
+def pairings(layout: Layout, heading: Heading, subject: int) -> Iterator[Pairing]:
+    if not heading.relations:
+        yield Pairing()
+        return
+    known = layout.relations(subject)
+    for label, alike in layout.by_label.items():
+        if covers(heading.others, label) and subject not in alike:
+            for other in alike[:OTHERS_OF_A_KIND]:
+                if layout.things[other].sure:
+                    found = (
+                        relation
+                        for relation in heading.relations
+                        if known.get(other) == relation
+                        or (relation in RELATIONS and RELATIONS[relation](layout, subject, other))
+                    )
+                    if relation := next(found, None):
+                        yield Pairing(other, relation)
+
+
+def is_only(layout: Layout, subject: int, pairing: Pairing) -> bool:
+    """Whether nothing else stands so to the other object."""
+    others = (index for index in range(len(layout.things)) if index != subject)
+    return all(pairing not in layout.relations(index).items() for index in others)
+
+
+def _are_apart(layout: Layout, subject: int, other: int) -> bool:
+    return layout.relations(subject).get(other) not in TOUCHING
+
+
+def _are_near(layout: Layout, subject: int, other: int) -> bool:
+    this, that = layout.things[subject], layout.things[other]
+    is_inside = max(this.share_in(that), that.share_in(this)) > 0.6 and {this.label, that.label} - FURNITURE
+    is_close = this.gap(that) < 0.5 * min(this.size, that.size)
+    return is_close and not is_inside and _are_apart(layout, subject, other)
+
+
+def _lie_to_one_side(layout: Layout, subject: int, other: int) -> bool:
+    """All of the subject's kind lie the same way from the other object."""
+    that = layout.things[other]
+    these = [layout.things[index] for index in layout.by_label[layout.things[subject].label]]
+    ways = (
+        all(this.x < that.left for this in these),
+        all(this.x > that.right for this in these),
+        all(this.y < that.top for this in these),
+        all(this.y > that.bottom for this in these),
+    )
+    return any(ways) and all(_are_apart(layout, index, other) for index in layout.by_label[these[0].label])
+
+
+def _flank(layout: Layout, subject: int, other: int) -> bool:
+    """Some of the subject's kind are plainly left of the other object, and the rest plainly right."""
+    that = layout.things[other]
+    these = [layout.things[index] for index in layout.by_label[layout.things[subject].label]]
+    left, right = sum(this.x < that.left for this in these), sum(this.x > that.right for this in these)
+    return 0 < left < len(these) == left + right
+
+
+def _differ_in_depth(layout: Layout, subject: int, other: int) -> bool:
+    """Of two things on the ground, the one that stands lower in the picture is nearer."""
+    this, that = layout.things[subject], layout.things[other]
+    differ = {this.label, that.label} <= ON_THE_GROUND and abs(this.bottom - that.bottom) > 0.15
+    return differ and _are_apart(layout, subject, other)
+
+
+def _differ_in_number(layout: Layout, subject: int, other: int) -> bool:
+    labels = layout.things[subject].label, layout.things[other].label
+    these, those = (layout.by_label[label] for label in labels)
+    are_rivals = sight.UNCOUNTABLE.isdisjoint(labels) and 0 < abs(len(these) - len(those)) < 4
+    return are_rivals and are_met(["several"], layout, frozenset(), those)
+
+
+RELATIONS: dict[str, Callable[[Layout, int, int], bool]] = {
+    "near": _are_near,
+    "to one side of": _lie_to_one_side,
+    "on both sides of": _flank,
+    "nearer or farther": _differ_in_depth,
+    "more or fewer": _differ_in_number,
+}
