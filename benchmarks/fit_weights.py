@@ -32,17 +32,19 @@ GOALS = {
     "specific": (66.5, 1.5),
     "yes_no": (26.5, -2),
     "distinct": (71, 2),
-    "relation": (24, 1.5),
+    "relation": (26, 1.5),
 }
 BOUNDS = {
     "log probability": (1, 1),
     "oddness": (-3, -3),
     "excess length": (-2, -2),
     "slightness": (-99, -7),
-    "doubt": (-99, -30),
+    "doubt": (-99, -45),
     "prominence": (3, 99),
     "same category": (-99, -3),
-    "luck": (0, 5),
+    "luck": (2, 5),
+    "composed": (-99, -1.5),
+    "opens how many": (-99, 6),
     "length": (0, 1),
 }
 STEPS = {"doubt": 8, "length": 0.25, "interest": 0.25, "shared word": 0.25, "shared pair": 0.3}  # others: 0.8

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from cgvqg.errors import missing_extra
 from cgvqg.images import ImageSource, Photo, read_photo
-from cgvqg.questions.checks.layout import Layout
+from cgvqg.questions.checks.layout import GLIMPSE, Layout
 from cgvqg.questions.config import ModelConfig, model_folder, read_config
 from cgvqg.questions.model import QuestionModel
 from cgvqg.questions.writer import View, Writer
@@ -17,7 +17,7 @@ from cgvqg.request import Request, checked_request
 from cgvqg.results.rows import FORMAT, DetectedObject, Meta, Result
 from cgvqg.runtime import require_device
 from cgvqg.vision.appearance import Appearance
-from cgvqg.vision.detector import PHOTO_SIZE, Detector
+from cgvqg.vision.detector import MIN_SCORE, PHOTO_SIZE, Detector
 from cgvqg.vision.regions import Regions, fractions, main_objects, with_whole_photo
 from cgvqg.vision.tones import tones
 from cgvqg.vision.weights import Folder
@@ -83,9 +83,9 @@ class Asker:
         """
         request = checked_request(self.categories, n, categories, threshold, about)
         photo = read_photo(image, at_least=self.photo_size)
-        found = self._detector.detect(photo) if objects is None else list(objects)
+        found, glimpses = self._detect(photo) if objects is None else (list(objects), [])
         subjects = request.subjects(found)
-        view = self._view(photo, found, subjects or [], request.about)
+        view = self._view(photo, found, glimpses, subjects or [], request.about)
         scores = {
             name: round(x, 3) for name, x in zip(self.categories, view.reading.selector.tolist(), strict=True)
         }
@@ -116,8 +116,20 @@ class Asker:
         """Check `ask`'s arguments without a photo, and return the `meta.settings` of its rows."""
         return _settings(checked_request(self.categories, n, categories, threshold, about), answerer)
 
+    def _detect(self, photo: Photo) -> tuple[list[DetectedObject], list[DetectedObject]]:
+        """The objects, and the weaker detections that may be more of them."""
+        seen = self._detector.detect(photo, GLIMPSE)
+        return [each for each in seen if each.score >= MIN_SCORE], [
+            each for each in seen if each.score < MIN_SCORE
+        ]
+
     def _view(
-        self, photo: Photo, objects: Sequence[DetectedObject], subjects: Sequence[int], about: object
+        self,
+        photo: Photo,
+        objects: Sequence[DetectedObject],
+        glimpses: Sequence[DetectedObject],
+        subjects: Sequence[int],
+        about: object,
     ) -> View:
         labels, boxes = [each.label for each in objects], fractions(objects, photo.width, photo.height)
         shown = main_objects(labels, boxes, subjects)
@@ -127,7 +139,9 @@ class Asker:
         witness = dict(zip(shown, reading.witness[1:].tolist(), strict=True))
         if isinstance(about, int):
             witness[about] = math.inf
-        return View(Layout(objects, photo.width, photo.height, witness), tones(photo), reading, shown)
+        return View(
+            Layout(objects, photo.width, photo.height, witness, glimpses), tones(photo), reading, shown
+        )
 
 
 def _settings(request: Request, answerer: "Answerer | None") -> dict[str, Any]:

@@ -12,7 +12,7 @@ from cgvqg.questions.english.form import Words
 from cgvqg.questions.merit import FOR_VARIETY, WEIGHTS, Weights, likenesses, traits
 
 SET_SIZE = 5  # in each so many questions, one should relate two things
-ABOUT_NOTHING = 2  # and at most this many may be yes/no questions about no object, which never run out
+ABOUT_NOTHING = 3  # and at most this many may be yes/no questions about no object, which never run out
 NATURAL = {name: weight * (0.2 if name in FOR_VARIETY else 1) for name, weight in WEIGHTS.items()}
 _SHARED = ("shared word", "shared pair", "shared triple")
 

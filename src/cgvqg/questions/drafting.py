@@ -10,7 +10,7 @@ from cgvqg.arrays import Array
 from cgvqg.questions.beam import Beam, State, beam_search
 from cgvqg.questions.checks.needs import Terms
 from cgvqg.questions.checks.support import Scope, Support
-from cgvqg.questions.checks.vetting import Vetting
+from cgvqg.questions.checks.vetting import Guide
 from cgvqg.questions.config import END
 from cgvqg.questions.english.form import Form, form_of
 from cgvqg.questions.english.lexicon import AUXILIARIES
@@ -18,7 +18,8 @@ from cgvqg.questions.english.premises import NEUTRAL
 from cgvqg.questions.model import QuestionModel, Reading
 
 BEAMS = 184
-# Less likely questions than this are mostly odd. A wider search goes down to the second figure.
+GUIDED_BEAMS = 96  # fewer will do where none is spent on a wording that is then dropped
+# Less likely questions than this are mostly odd. A wider or guided search goes down to the second figure.
 USUAL_FLOOR, LOWEST_FLOOR = -7.6, -9.0
 INTEREST = 0.5  # how much a prompt's interest counts in the search
 LEAST_END = -1.5
@@ -49,9 +50,8 @@ class Draft(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, model: QuestionModel, support: Support, vetting: Vetting | None) -> None:
-        self._model, self._support, self._vetting = model, support, vetting
-        self._usable = support.mask(frozenset(model.vocabulary.words) if vetting is None else vetting.words)
+    def __init__(self, model: QuestionModel, support: Support) -> None:
+        self._model, self._support = model, support
         self._trusted = frozenset(model.vocabulary.trusted_words) - NEUTRAL
         self._opens_yes_no = support.mask(AUXILIARIES)
 
@@ -60,16 +60,17 @@ class Drafter:
     ) -> list[Draft]:
         """`scopes` has one for each prompt's region. `effort` scales the search."""
         vocabulary = self._model.vocabulary
+        vetting = self._model.vetting
+        guide = vetting and vetting.guide({label for scope in scopes.values() for label in scope.labels})
         formed = [
-            (beam, form, terms)
-            for beam in self._search(reading, prompts, scopes, effort)
+            (beam, form)
+            for beam in self._search(reading, prompts, scopes, guide, effort)
             if (form := form_of(tuple(vocabulary.words[number] for number in beam.words)))
-            and (terms := self._vetting.terms(form) if self._vetting else NO_TERMS)
         ]
         likely: list[list[str]] = [[] for _ in formed]
         certainties = [0.0] * len(formed)
         if formed and len(vocabulary.answers) >= LEAST_ANSWERS:
-            seeing, blind = self._model.guess_answers([beam for beam, _, _ in formed])
+            seeing, blind = self._model.guess_answers([beam for beam, _ in formed])
             certainties = blind.max(axis=1).tolist()
             for row, answer in np.argwhere(seeing > LIKELY_ANSWER).tolist():
                 likely[row].append(vocabulary.answers[answer])
@@ -82,18 +83,23 @@ class Drafter:
                 log_probability=beam.log_probability + YES_NO_COST * form.yes_no,
                 likely_answers=tuple(answers),
                 blind_certainty=certainty,
-                terms=terms,
+                terms=guide.terms(beam.words) if guide else NO_TERMS,
                 trusted=not self._trusted.isdisjoint(form.words),
             )
-            for (beam, form, terms), answers, certainty in zip(formed, likely, certainties, strict=True)
+            for (beam, form), answers, certainty in zip(formed, likely, certainties, strict=True)
         ]
 
     def _search(
-        self, reading: Reading, prompts: Sequence[Prompt], scopes: Mapping[int, Scope], effort: float
+        self,
+        reading: Reading,
+        prompts: Sequence[Prompt],
+        scopes: Mapping[int, Scope],
+        guide: Guide | None,
+        effort: float,
     ) -> list[Beam]:
         masks = np.empty((max(scopes) + 1, 2, len(self._opens_yes_no)), np.float32)
         for number, scope in scopes.items():
-            masks[number] = np.where(self._support.allowed(reading, scope) & self._usable, 0, -np.inf)
+            masks[number] = np.where(self._support.allowed(reading, scope), 0, -np.inf)
         category, region, interest = map(np.array, zip(*prompts, strict=True))
         gates = reading.gates[category, region]
 
@@ -106,16 +112,18 @@ class Drafter:
                 following += masks[region, 0] - YES_NO_COST * self._opens_yes_no
             else:
                 following += masks[region[prompt], self._opens_yes_no[words[:, 1]].view(np.int8)]
+            if guide:
+                following[~guide.following(words[:, 1:])] = -np.inf
             # Where the likely next word is barred, stopping short is no answer: "What are the zebras?"
             following[following[:, END] < LEAST_END, END] = -np.inf
             return following, (hidden, cell, prompt)
 
-        start, total = reading.start[category], round(BEAMS * effort)
+        start, total = reading.start[category], round((GUIDED_BEAMS if guide else BEAMS) * effort)
         return beam_search(
             step,
             (start, np.zeros_like(start), np.arange(len(prompts))),
             INTEREST * interest,
             per_prompt=max(total // 12, 2 * total // len(prompts)),
             total=total,
-            floor=max(USUAL_FLOOR - 2 * math.log(effort), LOWEST_FLOOR),
+            floor=LOWEST_FLOOR if guide else max(USUAL_FLOOR - 2 * math.log(effort), LOWEST_FLOOR),
         )

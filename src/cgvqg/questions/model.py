@@ -31,7 +31,7 @@ class Reading:
 class QuestionModel:
     def __init__(self, folder: Path, config: ModelConfig, threads: int | None) -> None:
         self.vocabulary = config.vocabulary
-        self.vetting = Vetting(folder / FILE) if (folder / FILE).exists() else None
+        self.vetting = Vetting(folder / FILE, self.vocabulary.words) if (folder / FILE).exists() else None
         self._labels = {label: number for number, label in enumerate(config.vocabulary.labels)}
         self._encoder = Session(folder / "encoder.onnx", threads=threads)
         self.generator = Session(folder / "generator.onnx", threads=threads)

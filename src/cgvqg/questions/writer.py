@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cgvqg.questions.checks import doubt
 from cgvqg.questions.checks.candidates import Candidate, Checker
 from cgvqg.questions.checks.layout import TOUCHING, Layout
 from cgvqg.questions.checks.referring import Referrer
@@ -48,7 +49,7 @@ class Writer:
         self._categories = model.vocabulary.categories
         self._is_users_own = bool(model.vocabulary.trusted_words)
         self._support = Support(model.vocabulary)
-        self._drafter = Drafter(model, self._support, model.vetting)
+        self._drafter = Drafter(model, self._support)
 
     def write(
         self, view: View, categories: Sequence[str], wanted: int, one_each: bool, about: Sequence[int] | None
@@ -96,6 +97,7 @@ class Writer:
         composed = [*composer.about(subjects, only_own=self._is_users_own)]
         composed += () if self._is_users_own else composer.about_the_scene()
         found += (each for each in composed if each.category in categories)
+        found = [each for each in found if each.doubt < doubt.MOST]
         return found if about is None else _about(found, layout, about)
 
 

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cgvqg.questions.checks import referring
+from cgvqg.questions.checks import doubt, referring
 from cgvqg.questions.checks.giveaways import aspect_of, concepts, number_of, place_of, told_by
 from cgvqg.questions.checks.layout import Layout
 from cgvqg.questions.checks.needs import are_met
 from cgvqg.questions.checks.sense import makes_sense
-from cgvqg.questions.checks.suitability import is_suitable
+from cgvqg.questions.checks.suitability import DETAIL, is_suitable
 from cgvqg.questions.checks.verbs import answering_objects, role_players
 from cgvqg.questions.drafting import Draft
 from cgvqg.questions.english.form import Form, Words
 from cgvqg.questions.english.nouns import GROUPS, Mention, looks_plural
 from cgvqg.questions.english.premises import takes_yes_or_no
+from cgvqg.questions.english.rewording import with_other_openings, with_this
 
 # In other categories "the animal" is just a vaguer "the dog".
 _GENERAL_CATEGORIES = ("object_recognition", "counting")
@@ -38,7 +39,7 @@ class Candidate:
     prominence: float = 0  # its subject's size
     interest: float = -2.4
     phrase_worth: float = 0
-    doubt: float = 0  # that an object it involves is not there
+    doubt: float = 0  # that the detector's errors make it false or unclear
     tells: frozenset[str] = frozenset()
     hides: frozenset[str] = frozenset()  # what its answer would tell
 
@@ -67,7 +68,7 @@ class Checker:
         if (subjects := self._subjects(form)) is None:
             return
         if not subjects:
-            yield from self._variants(draft, [], [], [(form.words, None)])
+            yield from self._variants(draft, [], [], [(words, None) for words in with_other_openings(form)])
             return
         (mention, members), *others = subjects
         if not all(
@@ -96,6 +97,9 @@ class Checker:
         """The draft about one object: as it is if there is no other of its kind, and with each phrase."""
         form, (mention, members) = draft.form, noun
         wordings: list[Wording] = [] if members[1:] else [(form.words, None)]
+        is_main = wordings and self._layout.things[subject].size > DETAIL and mention.plural is False
+        if is_main and (pointing := with_this(form.words, mention.start)):
+            wordings.append((pointing, None))
         for phrase in self._referrer.phrases(subject, members):
             if (not beside or phrase.other is None) and (words := referring.placed(form, mention, phrase)):
                 wordings.append((words, phrase))
@@ -159,7 +163,7 @@ class Checker:
         is_open = not _OPEN_ENDED.isdisjoint(form.words) and not answering
         counted = {layout.things[index].label for index in subjects} if counts else set()
         hides |= draft.terms.hides | {number_of(label) for label in counted if len(counted) == 1}
-        hides |= {place_of(subject, index) for subject in subjects[:1] for index in answering}
+        hides |= {place_of(layout, subject, index) for subject in subjects[:1] for index in answering}
         aspects = {aspect_of(draft.category, layout.things[index].label) for index in subjects}
         if form.premises or draft.category not in ("color", "activity_recognition"):
             aspects = set()
@@ -174,7 +178,7 @@ class Checker:
             ):
                 continue  # the phrase would answer the question
             tells = told_by(layout, words, (*subjects, *beside, *added)) | aspects
-            tells |= {place_of(subjects[0], index) for index in (*beside, *added)}
+            tells |= {place_of(layout, subjects[0], index) for index in (*beside, *added)}
             involved = taken | {layout.things[index].label for index in added}
             yield Candidate(
                 words=words,
@@ -188,7 +192,13 @@ class Checker:
                 interest=draft.interest,
                 log_probability=draft.log_probability,
                 phrase_worth=phrase.worth if phrase else 0,
-                doubt=sum(map(layout.doubt, involved)),
+                doubt=doubt.of_question(
+                    layout,
+                    subjects or asked[: not form.asks_whether],
+                    [*beside, *added, *answering],
+                    bool(phrase),
+                    counts,
+                ),
                 tells=tells - hides,
                 hides=hides,
                 gist=_gist(form, draft.category, subjects),

@@ -19,7 +19,12 @@ _IMPLIED = {
     "batt": "baseball",
     "toilet": "bathroom",
     "restroom": "bathroom",
+    "sink": "bathroom kitchen",
+    "towel": "bathroom",
     "oven": "kitchen",
+    "microwave": "kitchen",
+    "fridge": "kitchen",
+    "refrigerator": "kitchen",
     "stove": "kitchen",
     "bed": "bedroom",
     "dirty": "clean",
@@ -58,7 +63,7 @@ def concepts(words: tuple[str, ...]) -> frozenset[str]:
     """The things that the words speak of, in a form that is the same for "skis", "skier" and "skiing"."""
     stems = {_ENDING.sub("", word) for word in words if word not in _EMPTY and not word.isdecimal()}
     labels = {mention.label for mention in mentions(words)} - {"person"}
-    return frozenset(stems | labels | {_IMPLIED[stem] for stem in stems if stem in _IMPLIED})
+    return frozenset(stems | labels | {each for stem in stems for each in _IMPLIED.get(stem, "").split()})
 
 
 def number_of(label: str) -> str:
@@ -71,9 +76,9 @@ def aspect_of(category: str, label: str) -> str:
     return f"{category} of {label}"
 
 
-def place_of(first: int, second: int) -> str:
-    """The concept of how two objects stand to each other."""
-    return f"place of {min(first, second)} and {max(first, second)}"
+def place_of(layout: Layout, first: int, second: int) -> str:
+    """The concept of how objects of two kinds stand to each other."""
+    return "place of " + " and ".join(sorted(layout.things[index].label for index in (first, second)))
 
 
 def told_by(layout: Layout, words: tuple[str, ...], named: Iterable[int]) -> frozenset[str]:

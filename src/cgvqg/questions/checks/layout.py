@@ -10,6 +10,7 @@ from cgvqg.questions.english.nouns import coco_label, labels_of
 from cgvqg.results.rows import DetectedObject
 
 SURE = 0.85  # a question may take an object for granted from this chance that it is there
+GLIMPSE = 0.2  # a detection with this score is no object, but may be a second of its kind
 LEAST_SIZE = 0.045  # and from this size: the root of its share of the photo
 
 
@@ -78,9 +79,17 @@ class Thing(NamedTuple):
 
 class Layout:
     def __init__(
-        self, objects: Sequence[DetectedObject], width: int, height: int, witness: Mapping[int, float]
+        self,
+        objects: Sequence[DetectedObject],
+        width: int,
+        height: int,
+        witness: Mapping[int, float],
+        glimpses: Sequence[DetectedObject] = (),
     ) -> None:
-        """`witness` has a second opinion on some of the objects, as a logit; infinity settles the matter."""
+        """`witness` has a second opinion on some of the objects, as a logit; infinity settles the matter.
+
+        `glimpses` are detections too weak to be objects.
+        """
         unit = (width * height) ** 0.5
         self.width: float = width / unit
         self.height: float = height / unit
@@ -89,6 +98,7 @@ class Layout:
             _thing(each, unit, witness.get(index, 0), counts[each.label])
             for index, each in enumerate(objects)
         ]
+        self.glimpses = [_thing(each, unit, 0, 1) for each in glimpses]
         # COCO's "tv" covers monitors, and at a desk "the TV" would be the wrong word.
         if any(thing.label in ("keyboard", "mouse") for thing in self.things):
             self.things = [
@@ -109,9 +119,11 @@ class Layout:
         kinds = self.by_label.items()
         return frozenset(label for label, alike in kinds if any(self.things[index].sure for index in alike))
 
-    def doubt(self, label: str) -> float:
-        """About how likely it is that the photo has no such object after all."""
-        return 1 - max(thing.chance for thing in self.things if thing.label == label)
+    def glimpsed_rivals(self, index: int) -> list[Thing]:
+        """What may be others of the object's kind, and large enough to be taken for it."""
+        this = self.things[index]
+        alike = (each for each in self.glimpses if each.label == this.label and each.size > 0.35 * this.size)
+        return [each for each in alike if max(each.share_in(this), this.share_in(each)) < 0.8]
 
     def relations(self, subject: int) -> dict[int, str]:
         """How the subject stands to each object of another kind, where the boxes leave little doubt."""
@@ -184,7 +196,7 @@ def _use(person: Thing, thing: Thing) -> str | None:
     if label in IN_HAND and inside > 0.75 and down < 0.7 and thing.size < person.size * 0.6:
         return "holding"
     if label == "umbrella" and in_line and down < 0.25 and 0.5 < thing.width / person.width < 2.5:
-        return "holding" if thing.size < 1.3 * person.size else None
+        return "holding" if thing.size < 1.3 * person.size and person.size > 0.15 else None
     if label == "tie" and inside > 0.9:
         return "wearing"
     if (

@@ -1,15 +1,15 @@
 """The terms on which a wording may be asked: what it needs of the photo, and what its answer may tell."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from cgvqg.questions.checks.giveaways import concepts
-from cgvqg.questions.checks.layout import BOARDS, Layout, Thing
+from cgvqg.questions.checks.layout import BOARDS, ON_THE_GROUND, Layout, Thing
 from cgvqg.questions.checks.suitability import COLOR, DETAIL, FACE, POSE, SPECK, is_countable
 from cgvqg.questions.english.nouns import GROUPS, general_noun
 
 EDGE = 0.008  # a box this near the photo's edge is cut off by it
+BIG = 0.32  # between the sizes at which a detail and a face show
 _NO_SHOES = {"surfboard", "skis", "snowboard", "bed", "couch"}
 _HEADGEAR = BOARDS | {"baseball bat", "baseball glove", "motorcycle", "bicycle", "horse"}
 
@@ -23,9 +23,13 @@ class Terms(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Terms":
         terms = text.split()
+        needs = tuple(term for term in terms if not term.startswith(("?", "other:", "~")))
+        other_needs = tuple(term.removeprefix("other:") for term in terms if term.startswith("other:"))
+        if unknown := {need for need in needs + other_needs if need[0] not in "+-"} - _NEEDS:
+            raise ValueError(f"unknown need {min(unknown)!r}")
         return cls(
-            tuple(term for term in terms if not term.startswith(("?", "other:", "~"))),
-            tuple(term.removeprefix("other:") for term in terms if term.startswith("other:")),
+            needs,
+            other_needs,
             concepts(tuple(term[1:] for term in terms if term[0] == "?")),
             "~" in terms,
         )
@@ -49,9 +53,11 @@ _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
     "visible": lambda _, thing: thing.size > COLOR,
     "clear": _at_least(POSE),
     "large": _at_least(DETAIL),
+    "big": _at_least(BIG),
     "close": _at_least(FACE),
     "framed": lambda _, thing: thing.size < 0.7,  # there is room around it
-    "head": lambda _, thing: thing.top > EDGE,
+    # An animal that fills the photo is cut off, but seldom at the head.
+    "head": lambda _, thing: thing.top > EDGE or (thing.size > 0.5 and thing.label in GROUPS["animal"]),
     "feet": _feet,
     "sides": _sides,
     "whole": lambda layout, thing: thing.top > EDGE and _feet(layout, thing) and _sides(layout, thing),
@@ -70,21 +76,22 @@ _OF_THEM_ALL: dict[str, Callable[[Layout, list[Thing]], bool]] = {
     "several": lambda _, things: sum(thing.score > 0.9 for thing in things) > 1 and is_countable(things),
     "plural": lambda _, things: sum(thing.score > 0.9 for thing in things) > 1,
     "plenty": lambda _, things: len(things) > 2,
-    # A few stand well before all the rest.
-    "layered": lambda _, things: any(
-        near.size > max(2 * far.size, POSE) for near, far in pairwise(things[1:6])
-    ),
+    "crowd": lambda _, things: len(things) > 4,
     "few": lambda _, things: len(things) <= 4,
     "shod": lambda layout, _: _NO_SHOES.isdisjoint(layout.by_label),
     "clothed": lambda layout, _: "surfboard" not in layout.by_label,
     "bareheaded": lambda layout, _: _HEADGEAR.isdisjoint(layout.by_label),
+    "ground": lambda layout, _: any(
+        each.sure and each.label in ON_THE_GROUND and _feet(layout, each) for each in layout.things
+    ),
+    "furnished": lambda layout, _: len(layout.sure_labels) > 2,
     "bare": lambda layout, _: not layout.sure_labels,
     # The photo shows the surroundings, and not only its objects.
     "open": lambda layout, _: all(thing.size < 0.82 for thing in layout.things),
     "wide": lambda layout, _: all(thing.size < 0.5 for thing in layout.things),
 }
 OF_THE_KIND = frozenset({"several", "plural", "plenty"})  # with these, a recipe is about all of its kind
-NEEDS = frozenset({*_OF_EACH_BOX, *_WITHOUT, *_OF_THEM_ALL})
+_NEEDS = frozenset({*_OF_EACH_BOX, *_WITHOUT, *_OF_THEM_ALL})
 
 
 def are_met(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from cgvqg.questions.checks.layout import ON_THE_GROUND, PETS, TOUCHING, Layout, Thing
+from cgvqg.questions.checks.layout import FURNITURE, ON_THE_GROUND, PETS, TOUCHING, Layout, Thing
 from cgvqg.questions.english.form import Form, Words
 from cgvqg.questions.english.lexicon import CLOTHES, PREPOSITIONS, at, is_gerund
 from cgvqg.questions.english.nouns import Mention, has_a_singular, plural, singular, with_article
@@ -27,7 +27,7 @@ _WORDING = {
     "to the left of": ("to the left of", 0.1),
     "to the right of": ("to the right of", 0.1),
 }
-_NEW_TO_THE_READER = ("holding", "wearing", "with", "riding")  # "holding a racket", but "on the bed"
+_NEW_TO_THE_READER = ("holding", "wearing", "with")  # "holding a racket", but "on the bed"
 _DIRECTIONS = ("above", "to the left of", "to the right of")
 
 
@@ -52,8 +52,9 @@ def _phrases(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase
     by_relation = sorted(_by_relation(layout, subject, rivals), key=lambda phrase: -phrase.worth)[:2]
     if rivals and not by_relation:
         by_relation = _by_landmark(layout, subject, rivals)[:1]
-    place = _place(layout, subject, rivals) if rivals else None
-    return [*by_relation, Phrase(tuple(place.split()), None, 0)] if place else by_relation
+    others = [layout.things[rival] for rival in rivals] or layout.glimpsed_rivals(subject)
+    places = _places(layout, layout.things[subject], others) if others else []
+    return by_relation + [Phrase(tuple(place.split()), None, 0) for place in places]
 
 
 def placed(form: Form, mention: Mention, phrase: Phrase) -> Words | None:
@@ -66,6 +67,8 @@ def placed(form: Form, mention: Mention, phrase: Phrase) -> Words | None:
         or any(word in words for word in phrase.words if word not in ("the", "a"))
     ):
         return None
+    if noun == ("batter",):
+        return None  # there is one at most
     if form.category == "utility_affordance" or "behind" in words:
         return None  # every such object has the same use, and most have the same background
     is_on_something = mention.label == "person" and phrase.other is not None and phrase.words[0] == "on"
@@ -76,13 +79,16 @@ def placed(form: Form, mention: Mention, phrase: Phrase) -> Words | None:
         return None if is_clumsy else (*before, *phrase.words, *noun, *after)
     if at(after, 0) == "'s":
         # "What color is the person's shirt?" becomes "What color is the shirt of the person on the left?"
-        is_garment = len(after) == 2 and after[1] in CLOTHES - {"ties"} and not form.yes_no
+        is_garment = len(after) == 2 and after[1] in CLOTHES - {"tie", "ties"} and not form.yes_no
         return (*before, after[1], "of", "the", *noun, *phrase.words) if is_garment else None
     # "Where is the dog on the left?" answers itself, and "Is the TV on the left on?" stumbles.
     if at(after, 0) in PREPOSITIONS or (words[0] == "where" and not after):
         return None
     if phrase.other is not None:
         if form.category == "positional_reasoning" and (after or phrase.words[0] != "on"):
+            return None
+        # In "Is the person holding a racket serving?" the reader takes "holding" for the question.
+        if is_gerund(phrase.words[0]) and after and (form.yes_no or after[0] == "wearing"):
             return None
         if after and not (
             is_gerund(after[0]) or after[0] in ("made", "used", "have", "look") or after[1:] == ()
@@ -95,9 +101,12 @@ def _by_relation(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Ph
     found = []
     for other, kind in layout.relations(subject).items():
         thing = layout.things[other]
-        if kind not in _WORDING or not thing.sure:
+        # A direction only serves to tell one from another.
+        if kind not in _WORDING or not thing.sure or (kind.startswith("to the") and not rivals):
             continue
         alike = layout.by_label[thing.label]
+        if kind == "next to" and thing.label in FURNITURE and layout.things[subject].label in PETS:
+            continue  # it may well be on it
         if any(_also(layout, rival, kind, each) for rival in rivals for each in alike):
             continue
         words, worth = _WORDING[kind]
@@ -110,13 +119,14 @@ def _by_relation(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Ph
         name = singular(thing.label).lower()
         if len(alike) > 1 and (kind in (*_DIRECTIONS, "under") or thing.label == "person"):
             continue
-        if kind not in TOUCHING and thing.size < 0.4 * layout.things[subject].size:
+        if kind not in TOUCHING and thing.size < 0.6 * layout.things[subject].size:
             continue  # a landmark should not be much smaller than what it points out
         if name.startswith(("pair of", "piece of")):
-            named = name.split()[-1] if kind in _NEW_TO_THE_READER else f"the {name.split()[-1]}"
+            named = name.split()[-1] if kind in (*_NEW_TO_THE_READER, "riding") else f"the {name.split()[-1]}"
         else:
             name = plural(thing.label).lower() if len(alike) > 1 and kind == "next to" else name
-            named = with_article(name) if kind in _NEW_TO_THE_READER else f"the {name}"
+            is_new = kind in _NEW_TO_THE_READER or (kind == "riding" and len(alike) > 1)
+            named = with_article(name) if is_new else f"the {name}"
         # A speck is a poor landmark.
         found.append(Phrase((*words.split(), *named.split()), other, worth - 8 * max(0.15 - thing.size, 0)))
     return found
@@ -127,7 +137,7 @@ def _by_landmark(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Ph
     this, found = layout.things[subject], []
     for label, (other, *more) in layout.by_label.items():
         thing = layout.things[other]
-        is_landmark = thing.sure and not more and 0.4 * this.size < thing.size < 0.6 and has_a_singular(label)
+        is_landmark = thing.sure and not more and 0.7 * this.size < thing.size < 0.6 and has_a_singular(label)
         if is_landmark and label != this.label and this.share_in(thing) < 0.5:
             gaps = [layout.things[index].gap(thing) for index in (subject, *rivals)]
             if 2 * gaps[0] + 0.05 < min(gaps[1:]):
@@ -147,15 +157,23 @@ def _also(layout: Layout, rival: int, kind: str, other: int) -> bool:
     return layout.relations(rival).get(other) in TOUCHING or (kind == "on" and this.share_in(thing) > 0.3)
 
 
-def _place(layout: Layout, subject: int, rivals: Sequence[int]) -> str | None:
-    this, others = layout.things[subject], [layout.things[rival] for rival in rivals]
-    if all(this.size > LARGER * other.size and this.bottom > other.bottom - 0.02 for other in others):
-        return "in the foreground"
+def _places(layout: Layout, this: Thing, others: Sequence[Thing]) -> list[str]:
+    """Several, where they are true, so that a set of questions need not repeat one."""
+    is_low = this.size > 0.2 and this.bottom > 0.7 * layout.height
+    is_in_front = all(
+        this.size > LARGER * other.size and this.bottom > other.bottom - 0.02 for other in others
+    )
     is_nearest = all(
         this.size > NEARER * other.size and this.bottom > other.bottom + 0.02 for other in others
     )
-    nearest = "closest to the camera" if is_nearest and this.label in ON_THE_GROUND else None
-    return _across(layout, this, others) or nearest or _in_a_corner(layout, this, others)
+    found = (
+        "in the foreground" if is_in_front and is_low else None,
+        "closest to the camera"
+        if (is_nearest or (is_in_front and is_low)) and this.label in ON_THE_GROUND
+        else None,
+        _across(layout, this, others) or _in_a_corner(layout, this, others),
+    )
+    return [place for place in found if place]
 
 
 def _across(layout: Layout, this: Thing, others: Sequence[Thing]) -> str | None:

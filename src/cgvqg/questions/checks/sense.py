@@ -55,7 +55,7 @@ def _asks_kind(form: Form, layout: Layout) -> bool:
     if mention.modifier:
         return form.words[-1] in _PLACES
     main, *rivals = (layout.things[index] for index in layout.by_label[mention.label])
-    is_plain = main.size > DETAIL and all(rival.size < main.size / 2 for rival in rivals)
+    is_plain = main.size > DETAIL and all(rival.size < main.size / 3 for rival in rivals)
     return is_plain and len(form.open_words) > mention.end - mention.start
 
 

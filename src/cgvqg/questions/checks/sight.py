@@ -47,7 +47,7 @@ PLAIN_TO_SEE = word_set(
 )
 # The support that some of them need, where `val`'s photos showed the usual figure to be too high or too low.
 SUPPORT_NEEDED = {
-    **{"sky": 0.22, "room": 0.25, "shirt": 0.5, "water": 0.4, "building": 0.4},
+    **{"sky": 0.22, "room": 0.25, "shirt": 0.6, "pants": 1.0, "shorts": 0.9, "water": 0.4, "building": 0.4},
     **{"wall": 0.45, "walls": 0.45, "plate": 0.45, "floor": 1.1, "wetsuit": 1.1},
 }
 # These hold for any outdoor photo, and the appearance need only say that it is one.
@@ -66,7 +66,7 @@ UNSEEN = (
 # Asking their color is empty, or is asking a person's race.
 ONE_COLOR = _topics(
     """person zebra giraffe elephant stop_sign banana broccoli carrot orange pizza sandwich hot_dog wine_glass
-    fork knife spoon sink toilet tv remote food fruit animal animals"""
+    fork knife spoon sink toilet tv remote food fruit animal animals potted_plant"""
 )
 # Beside the detector's objects, these have a color worth asking. A game or a birthday has none.
 HAS_A_COLOR = CLOTHES | _topics(

@@ -19,7 +19,7 @@ PLAIN_SUPPORT, PLAIN_CHANCE = 0.7, 0.015
 OTHER_SUPPORT, OTHER_CHANCE = 1.0, 0.2
 OUTDOORS = {"sunny": 0.45, "sky": 0.12}  # the support for these shows that the weather can be seen
 # It may be asked about when it is not far-fetched.
-ASKED_SUPPORT, ASKED_CHANCE = 0.1, 0.002
+ASKED_SUPPORT, ASKED_CHANCE = 0.2, 0.002
 
 
 class Scope(NamedTuple):

@@ -10,18 +10,16 @@ from cgvqg.questions.english.words import word_set
 
 _USING = ("holding", "riding", "with")
 # The equipment that makes a person a skier, and so on.
-_ROLES = {
-    form: frozenset(labels)
-    for role, labels in {
-        "skier": ["skis"],
-        "surfer": ["surfboard"],
-        "skateboarder": ["skateboard"],
-        "snowboarder": ["snowboard"],
-        "batter": ["baseball bat"],
-        "rider": ["horse", "motorcycle", "bicycle"],
-    }.items()
-    for form in with_plurals(role)
+_GEAR = {
+    "skier": {"skis"},
+    "surfer": {"surfboard"},
+    "skateboarder": {"skateboard"},
+    "snowboarder": {"snowboard"},
+    "batter": {"baseball bat"},
+    "rider": {"horse", "motorcycle", "bicycle"},
 }
+_ROLES = {form: labels for role, labels in _GEAR.items() for form in with_plurals(role)}
+ROLE_NAMES = (*_GEAR, "player")
 _PLAYERS = with_plurals("player")
 _GAME_GEAR = {"tennis racket", "baseball bat", "baseball glove"}
 _HOLDING = word_set("holding hand hands carrying swinging")
@@ -65,7 +63,7 @@ def role_of(layout: Layout, person: int) -> str | None:
     riding = {layout.things[index].label for index in layout.related(person, "riding")}
     if gear & _GAME_GEAR:
         return "player"
-    return next((role for role, labels in _ROLES.items() if labels & gear & riding and role[-1] != "s"), None)
+    return next((role for role, labels in _GEAR.items() if labels & gear & riding), None)
 
 
 def answering_objects(

@@ -2,63 +2,93 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from cgvqg.arrays import Array
 from cgvqg.errors import CgvqgError
-from cgvqg.questions.checks.needs import NEEDS, Terms
-from cgvqg.questions.english.form import Form
-from cgvqg.questions.english.lexicon import at
-from cgvqg.questions.english.nouns import OBJECT_WORDS, labels_of
-from cgvqg.questions.english.words import word_set
+from cgvqg.questions.checks.needs import Terms
+from cgvqg.questions.checks.verbs import ROLE_NAMES
+from cgvqg.questions.config import END, START
+from cgvqg.questions.english.nouns import labels_of, names_of, pluralize
+from cgvqg.questions.english.rewording import spelled_out
+from cgvqg.vision.labels import LABELS
 
 FILE = "vetted.toml"
-_CHOICE = re.compile(r"\(([^()]*)\)")
-_IN_THE_PICTURE = re.compile(r" in (?:the|this) (?:picture|photo)$")
-_IMPLIED_WORDS = word_set("<end> this these in the picture photo type") | OBJECT_WORDS - {"stuffed"}
+_SUBJECT = re.compile(r"(how many |kind of |)\b(Xs?)\b")
+
+Tree = dict[int, Any]  # a word's number leads to the tree of what may follow it, and END to the terms
 
 
 class Vetting:
-    def __init__(self, path: Path) -> None:
-        self._terms: dict[str, list[tuple[frozenset[str], Terms]]] = {}
+    def __init__(self, path: Path, words: Sequence[str]) -> None:
         try:
-            for title, lines in tomllib.loads(path.read_text("utf-8")).items():
-                labels = labels_of(title)
-                for wordings, text in lines.items():
-                    terms = Terms.parse(text)
-                    if unknown := {need for need in terms.needs if need[0] not in "+-"} - NEEDS:
-                        raise ValueError(f"unknown need {min(unknown)!r}")
-                    for wording in _spelled_out(wordings):
-                        self._terms.setdefault(wording, []).append((labels, terms))
+            self._lines = [
+                (labels_of(title), wordings, Terms.parse(terms))
+                for title, lines in tomllib.loads(path.read_text("utf-8")).items()
+                for wordings, terms in lines.items()
+            ]
         except (OSError, ValueError, AttributeError) as error:
             raise CgvqgError(f"{path}: not a list of vetted wordings: {error}") from None
-        self.words = _IMPLIED_WORDS.union(*map(str.split, self._terms))
-        self.terms = lru_cache(maxsize=8192)(self._find)
+        self._numbers = {word: number for number, word in enumerate(words)}
+        self._tree = cache(self._grow)
 
-    def _find(self, form: Form) -> Terms | None:
-        """None if the wording is not on the list."""
-        wording, label = _outline(form)
-        # A label's own line comes before one for any label.
-        lines = reversed(self._terms.get(wording, []))
-        return next((terms for labels, terms in lines if label in labels or "any" in labels), None)
+    def guide(self, labels: Iterable[str]) -> "Guide":
+        """For one search, in a photo that has these objects."""
+        known = sorted(label for label in labels if label in LABELS)
+        return Guide([self._tree(label) for label in (*known, "none")], len(self._numbers))
+
+    def _grow(self, label: str) -> Tree:
+        tree: Tree = {}
+        for labels, wordings, terms in self._lines:
+            if label in labels or ("any" in labels and label != "none"):
+                for wording in spelled_out(_in_full(wordings, label)):
+                    numbers = [self._numbers.get(word, START) for word in wording.split()]
+                    if START not in numbers:  # the model has every word of it
+                        branch = tree
+                        for number in numbers:
+                            branch = branch.setdefault(number, {})
+                        branch[END] = terms  # so a later line overrules an earlier one
+        return tree
 
 
-def _spelled_out(wordings: str) -> Iterator[str]:
-    if choice := _CHOICE.search(wordings):
-        for option in choice[1].split("|"):
-            yield from _spelled_out(wordings[: choice.start()] + option + wordings[choice.end() :])
-    else:
-        yield wordings
+class Guide:
+    """Keeps a search to the vetted wordings, so that no beam is spent on another."""
+
+    def __init__(self, trees: list[Tree], words: int) -> None:
+        self._branches: dict[tuple[int, ...], list[Tree]] = {(): trees}
+        self._words = words
+
+    def following(self, so_far: Array) -> Array:
+        """For each row of words, a mask of those that may come next."""
+        choices = [[word for tree in self._after(tuple(row)) for word in tree] for row in so_far.tolist()]
+        mask = np.zeros((len(choices), self._words), bool)
+        mask[np.repeat(np.arange(len(choices)), list(map(len, choices))), np.concatenate(choices)] = True
+        return mask
+
+    def terms(self, words: tuple[int, ...]) -> Terms:
+        found: Terms = next(tree[END] for tree in self._after(words) if END in tree)
+        return found
+
+    def _after(self, words: tuple[int, ...]) -> list[Tree]:
+        if words not in self._branches:
+            self._branches[words] = [tree[words[-1]] for tree in self._after(words[:-1]) if words[-1] in tree]
+        return self._branches[words]
 
 
-def _outline(form: Form) -> tuple[str, str]:
-    """The question as the list words it, and its subject's label."""
-    words, label = ["kind" if word == "type" else word for word in form.words], "none"
-    if subject := next((mention for mention in form.given if not mention.modifier), None):
-        start = subject.start - (at(words, subject.start - 1) in ("the", "this", "these"))
-        is_plural = form.has_plural_verb if subject.plural is None else subject.plural
-        words[start : subject.end], label = ["Xs" if is_plural else "X"], subject.label
-    elif form.given or (form.asked and words[1] == "this" and not form.asked[0].modifier):
-        label = (form.given or form.asked)[0].label  # "Is this a passenger train?"
-    return _IN_THE_PICTURE.sub(" here", " ".join(words)), label
+def _in_full(wordings: str, label: str) -> str:
+    """With the choices that the list leaves unsaid."""
+    names = [name for name in names_of(label) if name != "stuffed bear"]  # which reads as a bear
+    names += ROLE_NAMES if label == "person" else ()
+
+    def subject(found: re.Match[str]) -> str:
+        is_plural = found[2] == "Xs"
+        opening = found[1] or ("(the|these) " if is_plural else "(the|this) ")
+        return f"{opening}({'|'.join(map(pluralize, names) if is_plural else names)})"
+
+    wordings = _SUBJECT.sub(subject, wordings).replace("kind of", "(kind|type) of")
+    return re.sub(r"\bhere\b", "in (the|this) (picture|photo)", wordings)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import product
 
+from cgvqg.questions.checks import doubt
 from cgvqg.questions.checks.candidates import Candidate
 from cgvqg.questions.checks.giveaways import aspect_of, concepts, number_of, place_of, told_by
 from cgvqg.questions.checks.layout import Layout
@@ -14,6 +15,7 @@ from cgvqg.questions.composing.pairs import Pairing, is_only, pairings
 from cgvqg.questions.composing.recipes import OWN, SLOT, Recipe, headings_for
 from cgvqg.questions.composing.references import Reference, references
 from cgvqg.questions.english.form import Words
+from cgvqg.questions.english.lexicon import is_gerund
 from cgvqg.questions.english.nouns import general_noun, has_a_singular, plural, singular, with_article
 from cgvqg.questions.english.premises import takes_yes_or_no
 from cgvqg.questions.english.words import tokenize
@@ -42,10 +44,10 @@ class Composer:
                     yield Candidate(
                         words,
                         category,
-                        words,
+                        recipe.line,
                         LOG_PROBABILITY,
                         hides=hides,
-                        slightness=1 + recipe.terms.is_slight,
+                        slightness=recipe.terms.is_slight,
                         composed=True,
                     )
 
@@ -103,7 +105,10 @@ class Composer:
             # "How many of the legs of the cow on the left" is too much of a chain.
             if not recipe.words.isdisjoint(set(phrase.words) - _REPEATABLE) or _CHAIN.search(recipe.wording):
                 return False
-            return phrase.other is None or (may_relate and phrase.worth > LEAST_WORTH)
+            is_misread = is_gerund(phrase.words[0]) and (
+                recipe.wording.startswith("Is ") or "wearing" in recipe.words
+            )
+            return phrase.other is None or (may_relate and not is_misread and phrase.worth > LEAST_WORTH)
 
         return [each for each in self._references(index) if each.phrase is None or reads_well(each.phrase)]
 
@@ -120,7 +125,7 @@ class Composer:
         label = layout.things[subject].label
         beside = [index for index in (other, phrase.other if phrase else None) if index is not None]
         named = beside if recipe.asks_for_subject else [*members, *beside]
-        places = {place_of(subject, index) for index in beside}
+        places = {place_of(layout, subject, index) for index in beside}
         hides = recipe.terms.hides
         if recipe.asks_for_subject:
             hides |= concepts(tuple(label.split())) | places
@@ -134,7 +139,7 @@ class Composer:
         return Candidate(
             words=words,
             category=category,
-            gist=(category, subject, recipe.terms.hides),
+            gist=(recipe.line, subject),
             log_probability=LOG_PROBABILITY,
             objects=tuple(dict.fromkeys([*named, subject])),
             kinds=len(labels),
@@ -142,9 +147,11 @@ class Composer:
             yes_no=takes_yes_or_no(words),
             composed=True,
             slightness=recipe.terms.is_slight,
-            prominence=layout.things[named[0]].size,
+            prominence=min(layout.things[index].size for index in (subject, *beside)),
             phrase_worth=phrase.worth if phrase else 0,
-            doubt=sum(map(layout.doubt, labels)),
+            doubt=doubt.of_question(
+                layout, members, beside, bool(phrase), category == "counting" and bool(members[1:])
+            ),
             tells=(told_by(layout, words, named) | places) - hides,
             hides=hides,
         )

@@ -52,6 +52,13 @@ def _are_near(layout: Layout, subject: int, other: int) -> bool:
     return is_close and not is_inside and _are_apart(layout, subject, other)
 
 
+def _is_beside_a_larger(layout: Layout, subject: int, other: int) -> bool:
+    """One places a cup by the table, and not the table by a cup."""
+    this, that = layout.things[subject], layout.things[other]
+    is_placed = this.share_in(that) < 0.6 and this.gap(that) < 1.5 * that.size and this.size < 1.2 * that.size
+    return is_placed and _are_apart(layout, subject, other)
+
+
 def _lie_to_one_side(layout: Layout, subject: int, other: int) -> bool:
     """All of the subject's kind lie the same way from the other object."""
     that = layout.things[other]
@@ -88,6 +95,8 @@ def _differ_in_number(layout: Layout, subject: int, other: int) -> bool:
 
 
 RELATIONS: dict[str, Callable[[Layout, int, int], bool]] = {
+    "anywhere": lambda layout, _, other: layout.by_label[layout.things[other].label][0] == other,
+    "beside a larger": _is_beside_a_larger,
     "near": _are_near,
     "to one side of": _lie_to_one_side,
     "on both sides of": _flank,

@@ -9,6 +9,7 @@ from pathlib import Path
 from cgvqg.questions.checks.giveaways import concepts
 from cgvqg.questions.checks.needs import Terms
 from cgvqg.questions.english.nouns import labels_of, mentions
+from cgvqg.questions.english.rewording import spelled_out
 from cgvqg.questions.english.words import tokenize
 from cgvqg.vision.labels import LABELS
 
@@ -18,6 +19,7 @@ ANY, OWN, NONE = "any", "own", "none"
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
+    line: str  # with its choices, so the same for each way to put it
     wording: str
     slots: frozenset[str]
     words: frozenset[str]  # its own, without those that fill the slots
@@ -54,13 +56,17 @@ def headings() -> tuple[Heading, ...]:
     found = []
     for title, recipes in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
         subjects, relations, others = title.split(" > ") if ">" in title else (title, "", "")
-        parsed = tuple(_recipe(wording, Terms.parse(terms)) for wording, terms in recipes.items())
+        parsed = tuple(
+            _recipe(wordings, wording, Terms.parse(terms))
+            for wordings, terms in recipes.items()
+            for wording in spelled_out(wordings)
+        )
         kinds = tuple(relations.split(", ")) if relations else ()
         found.append(Heading(labels_of(subjects), kinds, labels_of(others), parsed))
     return tuple(found)
 
 
-def _recipe(wording: str, terms: Terms) -> Recipe:
+def _recipe(line: str, wording: str, terms: Terms) -> Recipe:
     slots = SLOT.findall(wording)
     parts, wholes = zip(*(slot.rpartition(" of ")[::2] for slot in slots), strict=True) if slots else ((), ())
     words = (*tokenize(SLOT.sub("", wording)), *filter(None, parts))
@@ -68,6 +74,7 @@ def _recipe(wording: str, terms: Terms) -> Recipe:
     # Two questions with one of these words in common would be about the same matter.
     matter = concepts(tuple(word for word in words if word not in objects))
     return Recipe(
+        line,
         wording,
         frozenset(wholes),
         frozenset(words),

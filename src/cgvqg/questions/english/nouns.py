@@ -187,12 +187,16 @@ NARROWER_NAMES = with_plurals(
 )
 
 
+def names_of(label: str) -> list[str]:
+    """The names that fit any such object, in lower case."""
+    names = _NAMES.get(label, singular(label)).lower().split(", ")
+    return [name for name in names if NARROWER_NAMES.isdisjoint(name.split())]
+
+
 @cache
 def plain_names(label: str) -> frozenset[str]:
-    """The words of the names that fit any such object, singular and plural."""
-    names = _NAMES.get(label, singular(label)).lower().split(", ")
-    forms = [form.split() for name in names for form in (name, pluralize(name))]
-    return frozenset(word for form in forms if NARROWER_NAMES.isdisjoint(form) for word in form)
+    """The words of those names, singular and plural."""
+    return frozenset(word for name in names_of(label) for word in f"{name} {pluralize(name)}".split())
 
 
 _VOWEL_SOUND = re.compile(
@@ -273,7 +277,6 @@ def _phrases() -> dict[tuple[str, ...], tuple[str, bool | None]]:
 
 
 _PHRASES = _phrases()
-OBJECT_WORDS = frozenset(word for phrase in _PHRASES for word in phrase)
 _FIRST_WORDS = frozenset(phrase[0] for phrase in _PHRASES)
 
 # Nouns that an object's name often stands before. Those that are also verbs are in _COMPOUNDS.

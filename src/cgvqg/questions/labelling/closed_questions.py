@@ -79,6 +79,8 @@ def _statement(rest: Sequence[str]) -> str | None:
     bare = subject[0] not in _DEFINITE and len(subject) < 4
     if (bare or subject[0] in _INDEFINITE) and (said[0] in PLACING or said[0] in _SEEN or said[0] == "being"):
         return "object_presence"
+    if subject[0] in SOMEONE and said[0] in topics.RESTING | {"riding"}:
+        return "object_presence"  # "is anyone sitting on the bench"
     return _predicate(subject, said)
 
 

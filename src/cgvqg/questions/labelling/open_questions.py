@@ -100,7 +100,7 @@ def where(tokens: Sequence[str], answer: Sequence[str]) -> str | None:
 def what(tokens: Sequence[str]) -> str | None:
     """Also for "which"."""
     asks_when = has_any(tokens[:4], "time part") and has_any(tokens[:7], "day year") and "of" in tokens
-    if asks_when or "weather" in tokens[:5]:
+    if asks_when or "weather" in tokens[:5] or tokens[-3:] == ["sky", "look", "like"]:
         return "scene_recognition"
     asked, end = _asked_for(tokens)
     head = _head(tokens, asked)

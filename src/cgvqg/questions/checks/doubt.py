@@ -1,0 +1,56 @@
+"""About how likely a question is to be false or unclear because the detector erred.
+
+The figures are rounded from the detections of `val`, `sharp` and training photos, against their annotations.
+"""
+
+import math
+from collections.abc import Sequence
+
+from cgvqg.questions.checks.layout import Layout, Thing
+
+MOST = 0.33  # past this, no question is better than this one
+HIDDEN_RIVAL = 0.5  # times a glimpse's score: that it is a second such object
+MISCOUNT = 0.1  # for each sign that some are hard to make out
+LOOSE_NAME = 0.1
+# COCO's bowl is any food container, its cup any glass, and its bottle any jar.
+_LOOSELY_NAMED = frozenset({"bowl", "cup", "bottle"})
+
+
+def of_question(
+    layout: Layout, subjects: Sequence[int], beside: Sequence[int], says_which: bool, counts: bool
+) -> float:
+    """`beside` are the other objects that it names or that answer it."""
+    if subjects[1:] or (subjects and counts):
+        own = _of_several(layout, [layout.things[index] for index in subjects], counts)
+    else:
+        own = sum(_of_one(layout, index, says_which) for index in subjects)
+    by_label = {layout.things[index].label: index for index in reversed(beside)}
+    return own + sum(_of_one(layout, index, False) for index in by_label.values())
+
+
+def _of_one(layout: Layout, index: int, says_which: bool) -> float:
+    """That "the dog" is no dog, or not the only one."""
+    thing = layout.things[index]
+    rival = max((each.score for each in layout.glimpsed_rivals(index) if not says_which), default=0)
+    is_one_of_several = len(layout.by_label[thing.label]) > 1
+    return _of_name([thing]) + HIDDEN_RIVAL * min(rival, 0.5) + 0.6 * is_one_of_several * _is_spurious(thing)
+
+
+def _of_several(layout: Layout, things: Sequence[Thing], counts: bool) -> float:
+    """That "the dogs" are not two or more, or that nobody could tell how many."""
+    spurious = sorted(map(_is_spurious, things))
+    if not counts:
+        return _of_name(things) + 0.6 * spurious[1]
+    is_glimpsed = any(each.score > 0.5 and each.label == things[0].label for each in layout.glimpses)
+    has_specks = any(thing.size < 0.08 and thing.chance < 1 for thing in things)
+    return _of_name(things) + MISCOUNT * (is_glimpsed + has_specks + 1.5 * min(sum(spurious), 1))
+
+
+def _of_name(things: Sequence[Thing]) -> float:
+    chance = max(thing.chance for thing in things)
+    return 1 - chance + LOOSE_NAME * (chance < 1 and things[0].label in _LOOSELY_NAMED)
+
+
+def _is_spurious(thing: Thing) -> float:
+    """The chance that one of several boxes of a kind is on no object of its own. At a score of 0.85 it is half."""
+    return 0 if thing.chance == 1 else 1 / (1 + math.exp(-2) * (thing.score / (1.0005 - thing.score)) ** 1.1)
