@@ -25,14 +25,14 @@ from cgvqg.questions.english.words import sentence
 # Each score's goal, and the shortfall that counts as one miss: negative where less is better.
 GOALS = {
     "bleu4": (12, 0.9),
-    "mbleu1": (39.3, -1),
-    "mbleu3": (5.4, -0.9),
+    "mbleu1": (39, -0.8),
+    "mbleu3": (5, -0.9),
     "recall": (47, 0.9),
     "ghost": (0.75, -0.2),
-    "specific": (66.5, 1.5),
-    "yes_no": (26.5, -2),
+    "specific": (67, 1.5),
+    "yes_no": (26, -2),
     "distinct": (71, 2),
-    "relation": (26, 1.5),
+    "relation": (27.5, 1.5),
 }
 BOUNDS = {
     "log probability": (1, 1),

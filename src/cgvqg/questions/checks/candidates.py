@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cgvqg.questions.checks import doubt, referring
-from cgvqg.questions.checks.giveaways import aspect_of, concepts, number_of, place_of, told_by
+from cgvqg.questions.checks.giveaways import aspect_of, color_of, concepts, number_of, place_of, told_by
 from cgvqg.questions.checks.layout import Layout
 from cgvqg.questions.checks.needs import are_met
 from cgvqg.questions.checks.sense import makes_sense
@@ -130,8 +130,11 @@ class Checker:
 
     def _agrees(self, form: Form, subject: Subject) -> bool:
         """A plural needs two. "How many dogs" does not."""
-        clear = sum(self._layout.things[index].score > 0.9 for index in subject.members)
-        return not subject.mention.plural or clear > 1 or form.counts(subject.mention)
+        return (
+            not subject.mention.plural
+            or self._layout.are_several(subject.members)
+            or form.counts(subject.mention)
+        )
 
     def _asked(self, form: Form) -> list[int]:
         return [index for mention in form.asked for index in self._layout.by_label.get(mention.label, [])]
@@ -151,7 +154,7 @@ class Checker:
             return
         asked = self._asked(form)
         counts = form.category == "counting" and form.topic not in form.premises
-        counts_one = counts and sum(layout.things[index].score > 0.9 for index in subjects) < 2
+        counts_one = counts and not layout.are_several(subjects)
         if form.yes_no:
             hides = concepts(form.open_words)
             if not form.asks_whether and not form.given:  # "Is this a passenger train?" hides no train
@@ -169,6 +172,12 @@ class Checker:
             aspects = set()
         elif subjects[1:]:
             hides |= aspects
+        if draft.category == "color":
+            hides |= {
+                color_of(layout, index)
+                for index in (*subjects, *beside)
+                if layout.things[index].label == form.topic
+            }
         slightness = 3 * counts_one + is_vague + is_open + draft.terms.is_slight
         taken = {layout.things[index].label for index in (*subjects, *beside, *asked, *answering)}
         for words, phrase in wordings:
@@ -196,7 +205,7 @@ class Checker:
                     layout,
                     subjects or asked[: not form.asks_whether],
                     [*beside, *added, *answering],
-                    bool(phrase),
+                    bool(phrase and phrase.other is None),
                     counts,
                 ),
                 tells=tells - hides,

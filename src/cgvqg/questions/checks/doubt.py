@@ -7,8 +7,9 @@ import math
 from collections.abc import Sequence
 
 from cgvqg.questions.checks.layout import Layout, Thing
+from cgvqg.questions.checks.needs import EDGE
 
-MOST = 0.33  # past this, no question is better than this one
+MOST = 0.27  # past this, no question is better than this one
 HIDDEN_RIVAL = 0.5  # times a glimpse's score: that it is a second such object
 MISCOUNT = 0.1  # for each sign that some are hard to make out
 LOOSE_NAME = 0.1
@@ -43,12 +44,20 @@ def _of_several(layout: Layout, things: Sequence[Thing], counts: bool) -> float:
         return _of_name(things) + 0.6 * spurious[1]
     is_glimpsed = any(each.score > 0.5 and each.label == things[0].label for each in layout.glimpses)
     has_specks = any(thing.size < 0.08 and thing.chance < 1 for thing in things)
-    return _of_name(things) + MISCOUNT * (is_glimpsed + has_specks + 1.5 * min(sum(spurious), 1))
+    has_scraps = any(
+        thing.chance < 1 and thing.size < things[0].size / 2 and _is_cut_off(layout, thing)
+        for thing in things
+    )
+    return _of_name(things) + MISCOUNT * (is_glimpsed + has_specks + has_scraps + 1.5 * min(sum(spurious), 1))
 
 
 def _of_name(things: Sequence[Thing]) -> float:
     chance = max(thing.chance for thing in things)
     return 1 - chance + LOOSE_NAME * (chance < 1 and things[0].label in _LOOSELY_NAMED)
+
+
+def _is_cut_off(layout: Layout, thing: Thing) -> bool:
+    return min(thing.left, thing.top, layout.width - thing.right) < EDGE
 
 
 def _is_spurious(thing: Thing) -> float:

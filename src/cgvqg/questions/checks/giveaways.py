@@ -31,6 +31,12 @@ _IMPLIED = {
     "messy": "clean",
     "awake": "sleep",
     "asleep": "sleep",
+    "bathroom": "indoor",
+    "kitchen": "indoor",
+    **dict.fromkeys(
+        ("tree", "fence", "sky", "street", "beach", "bus", "train", "plane", "airplane"), "outdoor"
+    ),
+    **dict.fromkeys(("elephant", "giraffe", "zebra", "truck", "boat", "kite", "mountain"), "outdoor"),
     "snow": "wint",
     "ski": "wint",
     "snowboard": "wint",
@@ -76,6 +82,11 @@ def aspect_of(category: str, label: str) -> str:
     return f"{category} of {label}"
 
 
+def color_of(layout: Layout, index: int) -> str:
+    """The concept of one object's color. That of a person is that of their shirt."""
+    return "shirt" if layout.things[index].label == "person" else f"color of {index}"
+
+
 def place_of(layout: Layout, first: int, second: int) -> str:
     """The concept of how objects of two kinds stand to each other."""
     return "place of " + " and ".join(sorted(layout.things[index].label for index in (first, second)))
@@ -84,4 +95,6 @@ def place_of(layout: Layout, first: int, second: int) -> str:
 def told_by(layout: Layout, words: tuple[str, ...], named: Iterable[int]) -> frozenset[str]:
     """What a question tells. A plain "the dog" also tells that there is just one."""
     labels = {layout.things[index].label for index in named}
-    return concepts(words) | {number_of(label) for label in labels if len(layout.by_label[label]) == 1}
+    return concepts(words) | {
+        number_of(label) for label in labels if not layout.are_several(layout.by_label[label])
+    }

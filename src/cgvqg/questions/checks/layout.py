@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -118,6 +118,10 @@ class Layout:
     def sure_labels(self) -> frozenset[str]:
         kinds = self.by_label.items()
         return frozenset(label for label, alike in kinds if any(self.things[index].sure for index in alike))
+
+    def are_several(self, members: Iterable[int]) -> bool:
+        """Whether at least two are plain. The detector often adds a box with a lower score to a lone object."""
+        return sum(self.things[index].score > 0.9 for index in members) > 1
 
     def glimpsed_rivals(self, index: int) -> list[Thing]:
         """What may be others of the object's kind, and large enough to be taken for it."""

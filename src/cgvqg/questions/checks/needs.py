@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cgvqg.questions.checks.giveaways import concepts
 from cgvqg.questions.checks.layout import BOARDS, ON_THE_GROUND, Layout, Thing
 from cgvqg.questions.checks.suitability import COLOR, DETAIL, FACE, POSE, SPECK, is_countable
-from cgvqg.questions.english.nouns import GROUPS, general_noun
+from cgvqg.questions.english.nouns import GROUPS, general_noun, has_a_singular
 
 EDGE = 0.008  # a box this near the photo's edge is cut off by it
 BIG = 0.32  # between the sizes at which a detail and a face show
@@ -19,11 +19,12 @@ class Terms(NamedTuple):
     other_needs: tuple[str, ...]
     hides: frozenset[str]
     is_slight: bool
+    asks_for_subject: bool
 
     @classmethod
     def parse(cls, text: str) -> "Terms":
         terms = text.split()
-        needs = tuple(term for term in terms if not term.startswith(("?", "other:", "~")))
+        needs = tuple(term for term in terms if not term.startswith(("?", "other:", "~", "=")))
         other_needs = tuple(term.removeprefix("other:") for term in terms if term.startswith("other:"))
         if unknown := {need for need in needs + other_needs if need[0] not in "+-"} - _NEEDS:
             raise ValueError(f"unknown need {min(unknown)!r}")
@@ -32,6 +33,7 @@ class Terms(NamedTuple):
             other_needs,
             concepts(tuple(term[1:] for term in terms if term[0] == "?")),
             "~" in terms,
+            "=" in terms,
         )
 
 
@@ -46,6 +48,11 @@ def _feet(layout: Layout, thing: Thing) -> bool:
 def _at_least(size: float) -> Callable[[Layout, Thing], bool]:
     """A sliver at the photo's side shows little, however tall it is."""
     return lambda layout, thing: thing.size > size and (_sides(layout, thing) or thing.width > 0.2)
+
+
+def _are_lopsided(layout: Layout, members: Sequence[int]) -> bool:
+    lead = sum(1 if layout.things[index].x < layout.width / 2 else -1 for index in members)
+    return abs(lead) > max(2, len(members) / 2)
 
 
 _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
@@ -64,54 +71,58 @@ _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
     "tall": lambda _, thing: thing.height > 1.3 * thing.width,
     "long": lambda _, thing: thing.width > 1.15 * thing.height,
     "aside": lambda layout, thing: thing.right < 0.5 * layout.width or thing.left > 0.5 * layout.width,
+    "offset": lambda layout, thing: thing.bottom < 0.5 * layout.height or thing.top > 0.5 * layout.height,
     "portrait": lambda layout, thing: not _feet(layout, thing),  # so the head is a good part of the box
     "low": lambda layout, thing: thing.top > 0.3 * layout.height,
     "high": lambda layout, thing: thing.bottom < 0.78 * layout.height,
+    "countable": lambda _, thing: has_a_singular(thing.label),
     "alone": lambda layout, thing: len(layout.by_label[thing.label]) == 1,
     "unique": lambda layout, thing: len(GROUPS[general_noun(thing.label)] & layout.by_label.keys()) == 1,
 }
 # The relations that an object must not have.
 _WITHOUT = {"idle": ("holding", "riding", "with"), "empty": ("under", "used by"), "unheld": ("used by",)}
-_OF_THEM_ALL: dict[str, Callable[[Layout, list[Thing]], bool]] = {
-    "several": lambda _, things: sum(thing.score > 0.9 for thing in things) > 1 and is_countable(things),
-    "plural": lambda _, things: sum(thing.score > 0.9 for thing in things) > 1,
-    "plenty": lambda _, things: len(things) > 2,
-    "crowd": lambda _, things: len(things) > 4,
-    "few": lambda _, things: len(things) <= 4,
-    "shod": lambda layout, _: _NO_SHOES.isdisjoint(layout.by_label),
-    "clothed": lambda layout, _: "surfboard" not in layout.by_label,
-    "bareheaded": lambda layout, _: _HEADGEAR.isdisjoint(layout.by_label),
-    "ground": lambda layout, _: any(
+_OF_THEM_ALL: dict[str, Callable[[Layout, Sequence[int]], bool]] = {
+    "plural": Layout.are_several,
+    "several": lambda layout, members: (
+        layout.are_several(members) and is_countable([layout.things[i] for i in members])
+    ),
+    "plenty": lambda _, members: len(members) > 2,
+    "few": lambda _, members: len(members) <= 4,
+    "crowd": lambda _, members: len(members) > 4,
+    "lopsided": _are_lopsided,
+}
+_OF_THE_SCENE: dict[str, Callable[[Layout], bool]] = {
+    "shod": lambda layout: _NO_SHOES.isdisjoint(layout.by_label),
+    "clothed": lambda layout: "surfboard" not in layout.by_label,
+    "bareheaded": lambda layout: _HEADGEAR.isdisjoint(layout.by_label),
+    "ground": lambda layout: any(
         each.sure and each.label in ON_THE_GROUND and _feet(layout, each) for each in layout.things
     ),
-    "furnished": lambda layout, _: len(layout.sure_labels) > 2,
-    "bare": lambda layout, _: not layout.sure_labels,
+    "furnished": lambda layout: len(layout.sure_labels) > 2,
+    "bare": lambda layout: not layout.sure_labels,
     # The photo shows the surroundings, and not only its objects.
-    "open": lambda layout, _: all(thing.size < 0.82 for thing in layout.things),
-    "wide": lambda layout, _: all(thing.size < 0.5 for thing in layout.things),
+    "open": lambda layout: all(thing.size < 0.82 for thing in layout.things),
+    "wide": lambda layout: all(thing.size < 0.5 for thing in layout.things),
 }
 OF_THE_KIND = frozenset({"several", "plural", "plenty"})  # with these, a recipe is about all of its kind
-_NEEDS = frozenset({*_OF_EACH_BOX, *_WITHOUT, *_OF_THEM_ALL})
+_NEEDS = frozenset({*_OF_EACH_BOX, *_WITHOUT, *_OF_THEM_ALL, *_OF_THE_SCENE})
 
 
 def are_met(
     needs: Sequence[str], layout: Layout, given_words: frozenset[str], members: Sequence[int]
 ) -> bool:
-    things = [layout.things[index] for index in members]
-    foremost = things[:3] if "plenty" in needs else things  # of plenty, it is enough that these show
-    for need in needs:
+    foremost = members[:3] if "plenty" in needs else members  # of plenty, it is enough that these show
+
+    def is_met(need: str) -> bool:
         if need in _OF_EACH_BOX:
-            is_met = all(_OF_EACH_BOX[need](layout, thing) for thing in foremost)
-        elif need in _OF_THEM_ALL:
-            is_met = _OF_THEM_ALL[need](layout, things)
-        elif need in _WITHOUT:
-            is_met = not any(layout.related(index, *_WITHOUT[need]) for index in members)
-        else:
-            is_met = (
-                need[1:] in given_words
-                if need[0] == "+"
-                else need[1:] not in given_words and need[1:] not in layout.by_label
-            )
-        if not is_met:
-            return False
-    return True
+            return all(_OF_EACH_BOX[need](layout, layout.things[index]) for index in foremost)
+        if need in _OF_THEM_ALL:
+            return _OF_THEM_ALL[need](layout, members)
+        if need in _OF_THE_SCENE:
+            return _OF_THE_SCENE[need](layout)
+        if need in _WITHOUT:
+            return not any(layout.related(index, *_WITHOUT[need]) for index in members)
+        is_there = need[1:] in given_words or need[1:] in layout.by_label
+        return is_there if need[0] == "+" else not is_there
+
+    return all(map(is_met, needs))

@@ -28,6 +28,10 @@ _WORDING = {
     "to the right of": ("to the right of", 0.1),
 }
 _NEW_TO_THE_READER = ("holding", "wearing", "with")  # "holding a racket", but "on the bed"
+_ADJECTIVES = {
+    **{f"on the {how}{side}": f"{side}most" for side in ("left", "right") for how in ("", "far ")},
+    "closest to the camera": "nearest",
+}
 _DIRECTIONS = ("above", "to the left of", "to the right of")
 
 
@@ -35,6 +39,7 @@ class Phrase(NamedTuple):
     words: Words
     other: int | None  # the object that it names
     worth: float
+    adjective: Words = ()  # in place of `words`, before the noun: "the leftmost dog"
 
 
 class Referrer:
@@ -54,7 +59,11 @@ def _phrases(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase
         by_relation = _by_landmark(layout, subject, rivals)[:1]
     others = [layout.things[rival] for rival in rivals] or layout.glimpsed_rivals(subject)
     places = _places(layout, layout.things[subject], others) if others else []
-    return by_relation + [Phrase(tuple(place.split()), None, 0) for place in places]
+    by_place = [Phrase(tuple(place.split()), None, 0) for place in places]
+    # "Leftmost" is false if the detector has missed one, however small.
+    if not any(each.label == layout.things[subject].label and each.score > 0.4 for each in layout.glimpses):
+        by_place += (Phrase((), None, 0, (_ADJECTIVES[each],)) for each in places if each in _ADJECTIVES)
+    return by_relation + by_place
 
 
 def placed(form: Form, mention: Mention, phrase: Phrase) -> Words | None:
@@ -71,6 +80,9 @@ def placed(form: Form, mention: Mention, phrase: Phrase) -> Words | None:
         return None  # there is one at most
     if form.category == "utility_affordance" or "behind" in words:
         return None  # every such object has the same use, and most have the same background
+    if phrase.adjective:
+        is_answered = words[0] == "where" or "next" in words
+        return None if is_answered else (*before, *phrase.adjective, *noun, *after)
     is_on_something = mention.label == "person" and phrase.other is not None and phrase.words[0] == "on"
     if is_on_something and (noun != ("person",) or form.category == "activity_recognition"):
         return None  # the rider is on a horse, and the person on a horse is riding
@@ -203,6 +215,6 @@ def _in_a_corner(layout: Layout, this: Thing, others: Sequence[Thing]) -> str | 
     is_shared = any(
         across * x > -0.05 * abs(x) and down * y > -0.05 * abs(y) for across, down in map(from_centre, others)
     )
-    if is_shared or min(abs(x), abs(y)) < 0.12:
+    if is_shared or min(abs(x), abs(y)) < 0.12 or this.height > 0.6 * layout.height:
         return None
     return f"at the {'top' if y < 0 else 'bottom'} {'left' if x < 0 else 'right'}"

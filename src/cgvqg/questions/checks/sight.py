@@ -48,7 +48,7 @@ PLAIN_TO_SEE = word_set(
 # The support that some of them need, where `val`'s photos showed the usual figure to be too high or too low.
 SUPPORT_NEEDED = {
     **{"sky": 0.22, "room": 0.25, "shirt": 0.6, "pants": 1.0, "shorts": 0.9, "water": 0.4, "building": 0.4},
-    **{"wall": 0.45, "walls": 0.45, "plate": 0.45, "floor": 1.1, "wetsuit": 1.1},
+    **{"wall": 0.45, "walls": 0.45, "plate": 0.45, "floor": 1.1, "uniform": 1.1, "wetsuit": 1.1},
 }
 # These hold for any outdoor photo, and the appearance need only say that it is one.
 OUTDOORS = word_set(
@@ -83,7 +83,9 @@ HAS_KINDS = _topics(
 # Beside the detector's objects, these are few and distinct enough to count.
 COUNTABLE = _topics("candles engines pillows lamps screens")
 # Of its objects, nobody can count these.
-UNCOUNTABLE = _topics("broccoli carrot skis scissors book dining_table vegetables veggies electronics")
+UNCOUNTABLE = _topics(
+    "broccoli carrot skis scissors book dining_table potted_plant vegetables veggies electronics"
+)
 # Things that exist for one purpose.
 HAS_A_USE = _topics(
     """truck bus train boat airplane fire_hydrant parking_meter umbrella suitcase backpack tennis_racket

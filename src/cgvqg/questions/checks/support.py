@@ -12,6 +12,7 @@ from cgvqg.questions.config import END, Vocabulary
 from cgvqg.questions.english.cleaning import UNSAFE_WORDS
 from cgvqg.questions.english.nouns import GROUPS, plain_names
 from cgvqg.questions.english.premises import NEUTRAL
+from cgvqg.questions.labelling.topics import PLACES
 from cgvqg.questions.model import Reading
 
 # A word may be taken for granted when its chance is near what it is where the thing is there.
@@ -19,7 +20,8 @@ PLAIN_SUPPORT, PLAIN_CHANCE = 0.7, 0.015
 OTHER_SUPPORT, OTHER_CHANCE = 1.0, 0.2
 OUTDOORS = {"sunny": 0.45, "sky": 0.12}  # the support for these shows that the weather can be seen
 # It may be asked about when it is not far-fetched.
-ASKED_SUPPORT, ASKED_CHANCE = 0.2, 0.002
+ASKED_SUPPORT, ASKED_CHANCE = 0.08, 0.001
+ASKED_PLACE_SUPPORT = 0.3  # a missing fork is a fair question, but "Is this a farm?" of a desk is silly
 
 
 class Scope(NamedTuple):
@@ -43,6 +45,7 @@ class Support:
             self._least_support[self.mask({word})] = needed
         self._least_chance = np.where(plain, PLAIN_CHANCE, OTHER_CHANCE)
         self._least_chance[self.mask(sight.UNSEEN - trusted)] = 1
+        self._least_to_ask = np.where(self.mask(PLACES), ASKED_PLACE_SUPPORT, ASKED_SUPPORT)
         self._outdoors = self.mask(sight.OUTDOORS - trusted)
         self._signs_of_outdoors = np.zeros(len(self._words))
         for word, needed in OUTDOORS.items():
@@ -56,7 +59,7 @@ class Support:
     def allowed(self, reading: Reading, scope: Scope) -> Array:
         """Two masks: the words for a wh-question, and those for a yes/no question."""
         given = self._given(reading)
-        plausible = (reading.support > ASKED_SUPPORT) & (reading.chance > ASKED_CHANCE) & ~self._outdoors
+        plausible = (reading.support > self._least_to_ask) & (reading.chance > ASKED_CHANCE) & ~self._outdoors
         general = {word for word, kinds in GROUPS.items() if kinds & scope.labels}
         given |= self.mask(general.union(*map(plain_names, scope.labels)))
         return np.asarray(np.array([given & ~self.mask(scope.denied), given | plausible]) & ~self._barred)

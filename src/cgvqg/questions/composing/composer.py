@@ -7,7 +7,7 @@ from itertools import product
 
 from cgvqg.questions.checks import doubt
 from cgvqg.questions.checks.candidates import Candidate
-from cgvqg.questions.checks.giveaways import aspect_of, concepts, number_of, place_of, told_by
+from cgvqg.questions.checks.giveaways import aspect_of, color_of, concepts, number_of, place_of, told_by
 from cgvqg.questions.checks.layout import Layout
 from cgvqg.questions.checks.needs import OF_THE_KIND, are_met
 from cgvqg.questions.checks.referring import Phrase, Referrer
@@ -39,7 +39,7 @@ class Composer:
         for recipe in (recipe for heading in headings_for(None) for recipe in heading.recipes):
             if are_met(recipe.terms.needs, self._layout, self._given_words, []):
                 words, hides = tuple(tokenize(recipe.wording)), recipe.terms.hides
-                category = _category(recipe, "", "", "")
+                category = category_of(recipe)
                 if self._in_color or category != "color":
                     yield Candidate(
                         words,
@@ -70,7 +70,7 @@ class Composer:
             return []
         if pairing.other is not None and not are_met(other_needs, layout, self._given_words, [pairing.other]):
             return []
-        if recipe.asks_for_subject and "kind" not in recipe.slots:
+        if "relation" in recipe.slots and "kind" not in recipe.slots:
             return (
                 members
                 if label != "person" and has_a_singular(label) and is_only(layout, subject, pairing)
@@ -82,7 +82,7 @@ class Composer:
         layout, (other, relation) = self._layout, pairing
         label = layout.things[members[0]].label
         other_label = "" if other is None else layout.things[other].label
-        category = _category(recipe, label, other_label, relation)
+        category = category_of(recipe)
         if category == "color" and not self._in_color:
             return
         # "What is under the laptop on the table?" answers itself.
@@ -102,6 +102,8 @@ class Composer:
             return [None]
 
         def reads_well(phrase: Phrase) -> bool:
+            if phrase.adjective:
+                return recipe.words.isdisjoint(("left", "right", "side", "closer"))
             # "How many of the legs of the cow on the left" is too much of a chain.
             if not recipe.words.isdisjoint(set(phrase.words) - _REPEATABLE) or _CHAIN.search(recipe.wording):
                 return False
@@ -124,17 +126,22 @@ class Composer:
         layout, subject, phrase = self._layout, members[0], reference and reference.phrase
         label = layout.things[subject].label
         beside = [index for index in (other, phrase.other if phrase else None) if index is not None]
-        named = beside if recipe.asks_for_subject else [*members, *beside]
+        named = beside if recipe.terms.asks_for_subject else [*members, *beside]
         places = {place_of(layout, subject, index) for index in beside}
         hides = recipe.terms.hides
-        if recipe.asks_for_subject:
+        if recipe.terms.asks_for_subject:
             hides |= concepts(tuple(label.split())) | places
         elif "side" in hides:
             hides |= places
         if members[1:]:
             hides |= {number_of(label) if category == "counting" else aspect_of(category, label)}
-        if "hue" in hides:
-            hides |= {aspect_of(category, label)}
+        if category == "color":
+            hides |= {
+                color_of(layout, beside[0] if recipe.wording.startswith("What color is {other}") else subject)
+            }
+        # "Is there a cup ..." and "Is anyone ..." take neither for granted.
+        given = [] if "one" in recipe.slots else members
+        pointed_at = [index for index in beside if index != other or "other" in recipe.slots]
         labels = {layout.things[index].label for index in (subject, *beside)}
         return Candidate(
             words=words,
@@ -150,9 +157,17 @@ class Composer:
             prominence=min(layout.things[index].size for index in (subject, *beside)),
             phrase_worth=phrase.worth if phrase else 0,
             doubt=doubt.of_question(
-                layout, members, beside, bool(phrase), category == "counting" and bool(members[1:])
+                layout,
+                given,
+                pointed_at,
+                bool(phrase and phrase.other is None),
+                category == "counting" and bool(members[1:]),
             ),
-            tells=(told_by(layout, words, named) | places) - hides,
+            tells=(
+                told_by(layout, words, [*(() if recipe.terms.asks_for_subject else given), *pointed_at])
+                | places
+            )
+            - hides,
             hides=hides,
         )
 
@@ -169,6 +184,7 @@ def _fill(
             return general_noun(label)
         return {
             "they": f"the {plural(label)}",
+            "one": with_article(singular(label)),
             "many": plural(label),
             "others": plural(other_label),
             "an other": with_article(singular(other_label)),
@@ -178,8 +194,8 @@ def _fill(
     return tuple(tokenize(SLOT.sub(lambda slot: filling(slot[1]), recipe.wording)))
 
 
-@lru_cache(maxsize=8192)
-def _category(recipe: Recipe, label: str, other_label: str, relation: str) -> str:
-    """That of the plainest wording: a phrase that says which one is meant does not change what is asked."""
-    it, other = Reference("the", singular(label)), Reference("the", singular(other_label))
-    return categorize(" ".join(_fill(recipe, label, it, other_label, other, relation))) or "NONE"
+@cache
+def category_of(recipe: Recipe) -> str:
+    """That of its plainest wording: which objects fill it does not change what is asked."""
+    words = _fill(recipe, "dog", Reference("the", "dog"), "bench", Reference("the", "bench"), "next to")
+    return str(categorize(" ".join(words)))

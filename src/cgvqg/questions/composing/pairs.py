@@ -97,6 +97,8 @@ def _differ_in_number(layout: Layout, subject: int, other: int) -> bool:
 RELATIONS: dict[str, Callable[[Layout, int, int], bool]] = {
     "anywhere": lambda layout, _, other: layout.by_label[layout.things[other].label][0] == other,
     "beside a larger": _is_beside_a_larger,
+    "overlapping": lambda layout, subject, other: layout.things[subject].gap(layout.things[other]) == 0,
+    "inside": lambda layout, subject, other: layout.things[subject].share_in(layout.things[other]) > 0.9,
     "near": _are_near,
     "to one side of": _lie_to_one_side,
     "on both sides of": _flank,

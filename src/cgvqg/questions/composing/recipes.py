@@ -26,10 +26,6 @@ class Recipe:
     terms: Terms
     names_an_object: bool
 
-    @property
-    def asks_for_subject(self) -> bool:
-        return "relation" in self.slots
-
 
 @dataclass(frozen=True)
 class Heading:

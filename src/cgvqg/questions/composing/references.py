@@ -18,10 +18,11 @@ class Reference(NamedTuple):
 
     def text(self, part: str = "") -> str:
         """With a `part`, of that part of the object."""
-        whole = " ".join([self.determiner, self.name, *(self.phrase.words if self.phrase else ())])
+        before, after = (self.phrase.adjective, self.phrase.words) if self.phrase else ((), ())
+        whole = " ".join([self.determiner, *before, self.name, *after])
         if not part:
             return whole
-        return f"the {part} of {whole}" if self.phrase else f"{whole}'s {part}"
+        return f"the {part} of {whole}" if after else f"{whole}'s {part}"
 
 
 def references(layout: Layout, referrer: Referrer, index: int) -> list[Reference]:
@@ -36,5 +37,5 @@ def references(layout: Layout, referrer: Referrer, index: int) -> list[Reference
         for phrase in referrer.phrases(index, alike)
         for name in names
         # "The skier on skis" says it twice.
-        if phrase.words[-1] != "'s" and (name != role or phrase.other is None)
+        if "'s" not in phrase.words and (name != role or phrase.other is None)
     ]

@@ -22,6 +22,7 @@ from cgvqg.questions.english.words import has_any, word_set
 from cgvqg.questions.labelling import topics
 
 _KINDS = with_plurals("kind type sort variety form")
+_BEFORE_A_PLACE = BE | topics.RESTING | word_set("can do you see be seen visible")
 _ANYBODY = word_set("i we you one people someone")
 _MEASURES = with_plurals("calorie year month week day hour minute mile pound gallon ounce inch time degree")
 # The name of one of these is its kind. The name of a shop or a dog has to be read or known.
@@ -240,7 +241,7 @@ def _asks_what_is_placed(rest: Sequence[str]) -> bool:
             return "have" not in rest
         verbs = {word for word in rest[-3:] if is_gerund(word) or is_participle(word)}
         return verbs <= topics.RESTING and rest[-1] != "at"
-    place = next((i for i, word in enumerate(rest) if word not in BE and word not in topics.RESTING), 0)
+    place = next((i for i, word in enumerate(rest) if word not in _BEFORE_A_PLACE), 0)
     if rest[place] == "to":
         return not topics.POSITIONS.isdisjoint(rest)
     return rest[place] in PLACING and rest[-1] not in ("focus", "called")
