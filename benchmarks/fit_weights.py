@@ -24,15 +24,15 @@ from cgvqg.questions.english.words import sentence
 
 # Each score's goal, and the shortfall that counts as one miss: negative where less is better.
 GOALS = {
-    "bleu4": (12, 0.9),
-    "mbleu1": (39, -0.8),
-    "mbleu3": (5, -0.9),
-    "recall": (47, 0.9),
-    "ghost": (0.75, -0.2),
-    "specific": (67, 1.5),
-    "yes_no": (26, -2),
-    "distinct": (71, 2),
-    "relation": (27.5, 1.5),
+    "bleu4": (9, 0.7),
+    "mbleu1": (39, -0.6),
+    "mbleu3": (5.3, -0.6),
+    "recall": (43, 0.9),
+    "ghost": (0.8, -0.2),
+    "specific": (67, 1),
+    "yes_no": (26, -1),
+    "distinct": (71.5, 1.5),
+    "relation": (29, 1.5),
 }
 BOUNDS = {
     "log probability": (1, 1),
@@ -42,6 +42,11 @@ BOUNDS = {
     "doubt": (-99, -45),
     "prominence": (3, 99),
     "same category": (-99, -3),
+    "shared triple": (-99, -28),
+    "opens how many people are": (-99, 6),
+    "same subject": (-99, -0.5),
+    "relation": (28.5, 99),
+    "first relation": (25, 99),
     "luck": (2, 5),
     "composed": (-99, -1.5),
     "opens how many": (-99, 6),

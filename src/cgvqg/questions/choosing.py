@@ -50,6 +50,16 @@ class Pool:
         self._against = cache(self._compare)
 
     def best(self, wanted: int, weights: Weights) -> list[int]:
+        chosen = self._fill(wanted, weights, np.zeros(len(self._candidates)))
+        # "What is the person holding?" rules out every question that names it. A short set may do better without.
+        if len(chosen) < wanted <= SET_SIZE and not self._one_each:
+            for hides in [self._candidates[index].hides for index in chosen]:
+                barred = np.array([bool(hides) and each.hides == hides for each in self._candidates], float)
+                chosen = max(chosen, self._fill(wanted, weights, barred), key=len)
+        merits = self._traits @ [NATURAL[name] for name in WEIGHTS]
+        return sorted(chosen, key=lambda index: -merits[index])
+
+    def _fill(self, wanted: int, weights: Weights, clashes: Array) -> list[int]:
         """Fill the places in turn, then let each be filled again now that the others are known."""
         merits = self._traits @ [weights[name] for name in WEIGHTS]
         costs = np.array([0, *(weights[name] for name in _SHARED)])[self._run_lengths]
@@ -57,7 +67,7 @@ class Pool:
         sets = -(-wanted // SET_SIZE)
         chosen: list[int] = []
         # What the chosen questions add up to.
-        used, clashes, likeness = np.zeros(len(costs)), np.zeros(len(merits)), np.zeros(len(merits))
+        used, likeness = np.zeros(len(costs)), np.zeros(len(merits))
 
         def count(index: int, times: int) -> None:
             clashing, alike_in = self._against(index)
@@ -78,8 +88,7 @@ class Pool:
             if not is_barred.all():
                 chosen.append(int(np.where(is_barred, -np.inf, scores).argmax()))
                 count(chosen[-1], 1)
-        plain_merits = self._traits @ [NATURAL[name] for name in WEIGHTS]
-        return sorted(chosen, key=lambda index: -plain_merits[index])
+        return chosen
 
     def _compare(self, index: int) -> tuple[Array, Array]:
         """Which candidates may not stand beside this one, and in which respects each is like it."""

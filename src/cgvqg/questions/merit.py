@@ -49,6 +49,7 @@ def traits(candidate: Candidate, seed: int) -> dict[str, float]:
         "length": min(len(words), AMPLE),
         "excess length": max(len(words) - AMPLE, 0),
         "luck": zlib.crc32(repr((seed, words)).encode()) / 2**32,
+        "counts in the picture": words[:2] == ("how", "many") and words[-3:] == ("in", "the", "picture"),
         opening(words): 1,
     }
 
@@ -65,5 +66,5 @@ def likenesses(candidate: Candidate) -> dict[str, object]:
 
 @lru_cache(maxsize=8192)
 def opening(words: Words) -> str:
-    starts = (" ".join(words[:length]) for length in (3, 2, 1))
+    starts = (" ".join(words[:length]) for length in (4, 3, 2, 1))
     return next((_OPENINGS[start] for start in starts if start in _OPENINGS), "opens otherwise")

@@ -61,5 +61,5 @@ def _is_cut_off(layout: Layout, thing: Thing) -> bool:
 
 
 def _is_spurious(thing: Thing) -> float:
-    """The chance that one of several boxes of a kind is on no object of its own. At a score of 0.85 it is half."""
+    """The chance that one of several boxes of a kind is on no object of its own: half, at 0.85."""
     return 0 if thing.chance == 1 else 1 / (1 + math.exp(-2) * (thing.score / (1.0005 - thing.score)) ** 1.1)

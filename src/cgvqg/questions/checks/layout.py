@@ -120,7 +120,7 @@ class Layout:
         return frozenset(label for label, alike in kinds if any(self.things[index].sure for index in alike))
 
     def are_several(self, members: Iterable[int]) -> bool:
-        """Whether at least two are plain. The detector often adds a box with a lower score to a lone object."""
+        """Whether at least two are plain. The detector often adds a weaker box to a lone object."""
         return sum(self.things[index].score > 0.9 for index in members) > 1
 
     def glimpsed_rivals(self, index: int) -> list[Thing]:

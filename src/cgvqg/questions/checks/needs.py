@@ -75,7 +75,7 @@ _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
     "portrait": lambda layout, thing: not _feet(layout, thing),  # so the head is a good part of the box
     "low": lambda layout, thing: thing.top > 0.3 * layout.height,
     "high": lambda layout, thing: thing.bottom < 0.78 * layout.height,
-    "countable": lambda _, thing: has_a_singular(thing.label),
+    "thing": lambda _, thing: thing.label != "person" and has_a_singular(thing.label),
     "alone": lambda layout, thing: len(layout.by_label[thing.label]) == 1,
     "unique": lambda layout, thing: len(GROUPS[general_noun(thing.label)] & layout.by_label.keys()) == 1,
 }

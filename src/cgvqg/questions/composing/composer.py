@@ -102,6 +102,8 @@ class Composer:
             return [None]
 
         def reads_well(phrase: Phrase) -> bool:
+            if slot == "it" and "alone" in recipe.terms.needs and phrase.other is None:
+                return False
             if phrase.adjective:
                 return recipe.words.isdisjoint(("left", "right", "side", "closer"))
             # "How many of the legs of the cow on the left" is too much of a chain.
@@ -133,6 +135,8 @@ class Composer:
             hides |= concepts(tuple(label.split())) | places
         elif "side" in hides:
             hides |= places
+        if "one" in recipe.slots:
+            hides |= concepts(tuple(label.split()))
         if members[1:]:
             hides |= {number_of(label) if category == "counting" else aspect_of(category, label)}
         if category == "color":

@@ -4,6 +4,8 @@ import re
 
 from cgvqg.questions.english.form import Form, Words
 
+_SEEING = (("do", "you", "see"), ("can", "you", "see"))
+
 
 def spelled_out(wordings: str) -> list[str]:
     """Each wording that "(a|b)" stands for. Choices may hold choices."""
@@ -21,10 +23,10 @@ def spelled_out(wordings: str) -> list[str]:
 
 
 def with_other_openings(form: Form) -> list[Words]:
-    """The question, and for "Is there ..." the same with "Do you see" and "Can you see"."""
+    """The question, and for "Is there ..." the same with "Do you see" and the like."""
     if form.words[:2] not in (("is", "there"), ("are", "there")) or form.given:
         return [form.words]
-    return [form.words, *((verb, "you", "see", *form.words[2:]) for verb in ("do", "can"))]
+    return [form.words, *((*opening, *form.words[2:]) for opening in _SEEING)]
 
 
 def with_this(words: Words, noun: int) -> Words | None:
