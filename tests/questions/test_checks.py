@@ -36,6 +36,8 @@ def test_one_of_several_says_which():
     assert wordings("What color is the dog?", TWO_DOGS) == {
         "What color is the dog on the left?": (0,),
         "What color is the dog on the right?": (1,),
+        "What color is the leftmost dog?": (0,),
+        "What color is the rightmost dog?": (1,),
     }
 
 
@@ -93,6 +95,10 @@ def test_no_color_in_black_and_white_and_nothing_that_needs_no_photo():
         ("What is the person holding?", "What color is the racket?", PLAYER, ()),
         ("How many animals are there?", "What animal is this?", ZEBRA, ()),
         ("How many zebras are there?", "What is the zebra doing?", ZEBRA, ()),
+        ("How many animals are there?", "What is the zebra doing?", ZEBRA, ()),
+        ("How many people are there?", "What is the person doing?", PLAYER, ()),
+        ("What color are the dogs?", "What color is the dog?", TWO_DOGS, ()),
+        ("What color is the racket?", "What color is the person's racket?", PLAYER, ()),
         ("What is the person doing?", "What color is the racket?", PLAYER, ("playing tennis",)),
     ],
 )

@@ -18,7 +18,8 @@ def dice(row: Result) -> random.Random:
 def choose(candidates: Sequence[Question], wanted: int, *, yes_first: bool, fill: bool) -> list[Question]:
     """Keep up to `wanted` of the candidates, which come best first, in their order.
 
-    Yes and no take turns. With `fill`, unanswered questions, then those that tip the balance, fill up.
+    Yes and no take turns. Sure noes are the easier to come by, so only a yes may go out of turn.
+    With `fill`, unanswered questions, then those that tip the balance, fill up.
     """
     chosen: list[int] = []
     rest = list(range(len(candidates)))
@@ -32,7 +33,7 @@ def choose(candidates: Sequence[Question], wanted: int, *, yes_first: bool, fill
         after = lean + _lean(question)
         if after in (lean, 0, 1 if yes_first else -1) or abs(after) < abs(lean):
             return _BALANCED
-        return _LEANING if abs(after) == 1 else _LOPSIDED
+        return _LEANING if after == 1 else _LOPSIDED
 
     while rest and len(chosen) < wanted:
         best = min(rest, key=lambda index: (tier(candidates[index]), spoils[index], repeats[index]))

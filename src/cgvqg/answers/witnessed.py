@@ -19,8 +19,9 @@ from cgvqg.vision.weights import Folder
 MIN_CONFIDENCE = 0.6
 MIN_CONFIDENCE_OF_YES_NO = 0.7  # a mere guess is right half the time
 MARGIN_OF_DRAFTS = 0.15  # unlike a person's question, a drafted one may assume something false
+YES_FIRST = 0.7  # of photos, since many have no sure yes to offer
 ROOM = 5  # where the user has not said what to ask, this many sure answers are kept
-MIN_DRAFTS = 11  # they cost little beside the photo itself
+MIN_DRAFTS = 13  # they cost little beside the photo itself
 MAX_SPARE = 10  # candidates beyond those wanted
 
 
@@ -47,13 +48,13 @@ class ModelAnswerer(Answerer):
         scene = self._scene(photo, draft)
         questions = list(draft.questions)
         if about is None and (not categories or "object_presence" in categories):
-            questions += _noes(scene, draft, 1 + wanted // (2 if categories else 6))
+            questions += _presences(scene, draft, 1 + wanted // (2 if categories else 6))
         answers = self._sure(photo, [question.text for question in questions], scene)
         answered = [
             replace(question, answer=answer if self._is_sure(answer, MARGIN_OF_DRAFTS) else None)
             for question, answer in zip(questions, answers, strict=True)
         ]
-        yes_first = dice(draft).random() < 0.5
+        yes_first = dice(draft).random() < YES_FIRST
         if not categories and about is None and not draft.meta.settings.keys() & {"n", "threshold"}:
             sure = choose(answered, ROOM, yes_first=yes_first, fill=False)
             if len(sure) > wanted:
@@ -72,8 +73,17 @@ class ModelAnswerer(Answerer):
         return [weigh(question, reply, scene) for question, reply in zip(questions, replies, strict=True)]
 
 
-def _noes(scene: Scene, draft: Result, most: int) -> list[Question]:
-    """Questions after things that are not there: those written about a photo are mostly answered with yes."""
+def _presences(scene: Scene, draft: Result, most: int) -> list[Question]:
+    """Up to `most` sure noes, and twice as many yeses, so that the two can take turns.
+
+    A yes is about a thing that no drafted question names, which would give it away.
+    """
     asked = {recognize(question.text) for question in draft.questions}
-    settled = settled_questions(scene, draft, ["object_presence"], None)
-    return [q for q in settled if not q.objects and recognize(q.text) not in asked][:most]
+    named = {draft.objects[index].label for question in draft.questions for index in question.objects}
+    settled = [
+        q
+        for q in settled_questions(scene, draft, ["object_presence"], None)
+        if recognize(q.text) not in asked
+    ]
+    yeses = [q for q in settled if q.objects and draft.objects[q.objects[0]].label not in named]
+    return yeses[: 2 * most] + [q for q in settled if not q.objects][:most]

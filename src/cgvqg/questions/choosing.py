@@ -12,7 +12,7 @@ from cgvqg.questions.english.form import Words
 from cgvqg.questions.merit import FOR_VARIETY, WEIGHTS, Weights, likenesses, traits
 
 SET_SIZE = 5  # in each so many questions, one should relate two things
-ABOUT_NOTHING = 3  # and at most this many may be yes/no questions about no object, which never run out
+ABOUT_NOTHING = 4  # and at most this many may be yes/no questions about no object, which never run out
 NATURAL = {name: weight * (0.2 if name in FOR_VARIETY else 1) for name, weight in WEIGHTS.items()}
 _SHARED = ("shared word", "shared pair", "shared triple")
 
@@ -51,7 +51,7 @@ class Pool:
 
     def best(self, wanted: int, weights: Weights) -> list[int]:
         chosen = self._fill(wanted, weights, np.zeros(len(self._candidates)))
-        # "What is the person holding?" rules out every question that names it. A short set may do better without.
+        # "What is the person holding?" rules out all that name it, so a short set may do better without.
         if len(chosen) < wanted <= SET_SIZE and not self._one_each:
             for hides in [self._candidates[index].hides for index in chosen]:
                 barred = np.array([bool(hides) and each.hides == hides for each in self._candidates], float)

@@ -60,8 +60,8 @@ class Drafter:
     ) -> list[Draft]:
         """`scopes` has one for each prompt's region. `effort` scales the search."""
         vocabulary = self._model.vocabulary
-        vetting = self._model.vetting
-        guide = vetting and vetting.guide({label for scope in scopes.values() for label in scope.labels})
+        labels = {label for scope in scopes.values() for label in scope.labels}
+        guide = self._model.vetting.guide(labels) if self._model.vetting else None
         formed = [
             (beam, form)
             for beam in self._search(reading, prompts, scopes, guide, effort)

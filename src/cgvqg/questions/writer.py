@@ -41,7 +41,8 @@ class View:
     @property
     def is_readable(self) -> bool:
         """False for blank images, screenshots and noise, where the model's words would be guesses."""
-        return not self.tones.blank and bool(self.layout.sure_labels or self.reading.familiarity > 0)
+        has_objects = any(thing.sure or thing.score > 0.95 for thing in self.layout.things)
+        return not self.tones.blank and bool(has_objects or self.reading.familiarity > 0)
 
 
 class Writer:
@@ -91,12 +92,16 @@ class Writer:
         scopes = {region: _scope(layout, subjects) for region, subjects in focuses.items()}
         drafts = self._drafter.draft(reading, prompts, scopes, effort)
         found = [each for draft in drafts for each in checker.candidates(draft, focuses[draft.region])]
-        subjects = [index for each in focuses.values() for index in each]
         composer = Composer(*known)
-        # A model that has learned a user's own questions asks in their way, not ours.
-        composed = [*composer.about(subjects, only_own=self._is_users_own)]
-        composed += () if self._is_users_own else composer.about_the_scene()
-        found += (each for each in composed if each.category in categories)
+        for region, subjects in focuses.items():
+            interests = {
+                self._categories[each.category]: each.interest for each in prompts if each.region == region
+            }
+            # A model that has learned a user's own questions asks in their way, not ours.
+            if not subjects and not self._is_users_own:
+                found += composer.about_the_scene(interests)
+            for subject in subjects:
+                found += composer.about(subject, interests, only_own=self._is_users_own)
         found = [each for each in found if each.doubt < doubt.MOST]
         return found if about is None else _about(found, layout, about)
 

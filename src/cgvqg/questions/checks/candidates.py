@@ -30,6 +30,7 @@ class Candidate:
     category: str
     gist: object  # the same for two wordings of one question
     log_probability: float
+    interest: float  # the log probability that someone asks this category about this object
     objects: tuple[int, ...] = ()  # the one that it is about comes first
     kinds: int = 0  # of object that it involves
     names: bool = False  # it calls an object by name
@@ -37,7 +38,6 @@ class Candidate:
     composed: bool = False  # it was made from the boxes, not by the generator
     slightness: float = 0  # 1 if it is true and answerable, but of little interest
     prominence: float = 0  # its subject's size
-    interest: float = -2.4
     phrase_worth: float = 0
     doubt: float = 0  # that the detector's errors make it false or unclear
     tells: frozenset[str] = frozenset()
@@ -155,30 +155,12 @@ class Checker:
         asked = self._asked(form)
         counts = form.category == "counting" and form.topic not in form.premises
         counts_one = counts and not layout.are_several(subjects)
-        if form.yes_no:
-            hides = concepts(form.open_words)
-            if not form.asks_whether and not form.given:  # "Is this a passenger train?" hides no train
-                hides -= concepts(tuple(word for m in form.asked for word in form.words[m.start : m.end]))
-        else:
-            hidden = [layout.things[index].label for index in answering]
-            hides = concepts(tuple(" ".join([*draft.likely_answers, *hidden]).split())) - concepts(form.words)
         is_vague = bool(form.groups) and form.category not in _GENERAL_CATEGORIES
         is_open = not _OPEN_ENDED.isdisjoint(form.words) and not answering
-        counted = {layout.things[index].label for index in subjects} if counts else set()
-        hides |= draft.terms.hides | {number_of(label) for label in counted if len(counted) == 1}
-        hides |= {place_of(layout, subject, index) for subject in subjects[:1] for index in answering}
-        aspects = {aspect_of(draft.category, layout.things[index].label) for index in subjects}
-        if form.premises or draft.category not in ("color", "activity_recognition"):
-            aspects = set()
-        elif subjects[1:]:
-            hides |= aspects
-        if draft.category == "color":
-            hides |= {
-                color_of(layout, index)
-                for index in (*subjects, *beside)
-                if layout.things[index].label == form.topic
-            }
         slightness = 3 * counts_one + is_vague + is_open + draft.terms.is_slight
+        is_aspect = draft.category in ("color", "activity_recognition") and not form.premises
+        aspects = {aspect_of(draft.category, layout.things[index].label) for index in subjects if is_aspect}
+        hides = _hidden(draft, layout, subjects, beside, answering) | (aspects if subjects[1:] else set())
         taken = {layout.things[index].label for index in (*subjects, *beside, *asked, *answering)}
         for words, phrase in wordings:
             added = [] if phrase is None or phrase.other is None else [phrase.other]
@@ -205,13 +187,33 @@ class Checker:
                     layout,
                     subjects or asked[: not form.asks_whether],
                     [*beside, *added, *answering],
-                    bool(phrase and phrase.other is None),
+                    phrase,
                     counts,
                 ),
                 tells=tells - hides,
                 hides=hides,
                 gist=_gist(form, draft.category, subjects),
             )
+
+
+def _hidden(
+    draft: Draft, layout: Layout, subjects: Sequence[int], beside: Sequence[int], answering: Sequence[int]
+) -> frozenset[str]:
+    """What the draft's answer would tell."""
+    form = draft.form
+    if form.yes_no:
+        hides = concepts(form.open_words)
+        if not form.asks_whether and not form.given:  # "Is this a passenger train?" hides no train
+            hides -= concepts(tuple(word for m in form.asked for word in form.words[m.start : m.end]))
+    else:
+        hidden = [layout.things[index].label for index in answering]
+        hides = concepts(tuple(" ".join([*draft.likely_answers, *hidden]).split())) - concepts(form.words)
+    labels = {layout.things[index].label for index in subjects}
+    if form.category == "counting" and form.topic not in form.premises and len(labels) == 1:
+        hides |= {number_of(*labels)}
+    if form.category == "color":
+        hides |= {color_of(layout, i) for i in (*subjects, *beside) if layout.things[i].label == form.topic}
+    return hides | draft.terms.hides | {place_of(layout, subjects[0], index) for index in answering}
 
 
 def _gist(form: Form, category: str, subjects: Sequence[int]) -> object:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from cgvqg.questions.checks.layout import Layout, Thing
 from cgvqg.questions.checks.needs import EDGE
+from cgvqg.questions.checks.referring import Phrase
 
 MOST = 0.27  # past this, no question is better than this one
 HIDDEN_RIVAL = 0.5  # times a glimpse's score: that it is a second such object
@@ -18,12 +19,13 @@ _LOOSELY_NAMED = frozenset({"bowl", "cup", "bottle"})
 
 
 def of_question(
-    layout: Layout, subjects: Sequence[int], beside: Sequence[int], says_which: bool, counts: bool
+    layout: Layout, subjects: Sequence[int], beside: Sequence[int], phrase: Phrase | None, counts: bool
 ) -> float:
     """`beside` are the other objects that it names or that answer it."""
     if subjects[1:] or (subjects and counts):
-        own = _of_several(layout, [layout.things[index] for index in subjects], counts)
+        own = _of_several(layout, subjects, counts)
     else:
+        says_which = phrase is not None and phrase.other is None  # two may be "on the motorcycle"
         own = sum(_of_one(layout, index, says_which) for index in subjects)
     by_label = {layout.things[index].label: index for index in reversed(beside)}
     return own + sum(_of_one(layout, index, False) for index in by_label.values())
@@ -37,11 +39,14 @@ def _of_one(layout: Layout, index: int, says_which: bool) -> float:
     return _of_name([thing]) + HIDDEN_RIVAL * min(rival, 0.5) + 0.6 * is_one_of_several * _is_spurious(thing)
 
 
-def _of_several(layout: Layout, things: Sequence[Thing], counts: bool) -> float:
+def _of_several(layout: Layout, members: Sequence[int], counts: bool) -> float:
     """That "the dogs" are not two or more, or that nobody could tell how many."""
+    things = [layout.things[index] for index in members]
     spurious = sorted(map(_is_spurious, things))
     if not counts:
-        return _of_name(things) + 0.6 * spurious[1]
+        return _of_name(things) + spurious[1]
+    if not layout.are_several(members):
+        return 4 * _of_name(things) + MISCOUNT * len(things[1:])  # a count of one is not worth any risk
     is_glimpsed = any(each.score > 0.5 and each.label == things[0].label for each in layout.glimpses)
     has_specks = any(thing.size < 0.08 and thing.chance < 1 for thing in things)
     has_scraps = any(

@@ -12,16 +12,16 @@ from cgvqg.questions.english.premises import NEUTRAL
 _ENDING = re.compile(r"(?<=\w{3})(ing|ers?|s)$")
 # A sport is given away by its equipment, a room by its fixtures.
 _IMPLIED = {
-    "surfboard": "surf",
+    "surfboard": "surf beach",
     "wetsuit": "surf",
     "racket": "tenni",
     "bat": "baseball",
     "batt": "baseball",
-    "toilet": "bathroom",
+    "toilet": "bathroom place indoor",
     "restroom": "bathroom",
-    "sink": "bathroom kitchen",
+    "sink": "bathroom kitchen place indoor",
     "towel": "bathroom",
-    "oven": "kitchen",
+    "oven": "kitchen place indoor",
     "microwave": "kitchen",
     "fridge": "kitchen",
     "refrigerator": "kitchen",
@@ -31,8 +31,8 @@ _IMPLIED = {
     "messy": "clean",
     "awake": "sleep",
     "asleep": "sleep",
-    "bathroom": "indoor",
-    "kitchen": "indoor",
+    "bathroom": "place indoor",
+    "kitchen": "place indoor",
     **dict.fromkeys(
         ("tree", "fence", "sky", "street", "beach", "bus", "train", "plane", "airplane"), "outdoor"
     ),

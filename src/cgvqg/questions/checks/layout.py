@@ -100,7 +100,7 @@ class Layout:
         ]
         self.glimpses = [_thing(each, unit, 0, 1) for each in glimpses]
         # COCO's "tv" covers monitors, and at a desk "the TV" would be the wrong word.
-        if any(thing.label in ("keyboard", "mouse") for thing in self.things):
+        if any(thing.label in ("keyboard", "mouse", "laptop") for thing in self.things):
             self.things = [
                 t._replace(chance=0.5) if t.label == "tv" and t.chance < 1 else t for t in self.things
             ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cgvqg.questions.checks.giveaways import concepts
 from cgvqg.questions.checks.layout import BOARDS, ON_THE_GROUND, Layout, Thing
 from cgvqg.questions.checks.suitability import COLOR, DETAIL, FACE, POSE, SPECK, is_countable
-from cgvqg.questions.english.nouns import GROUPS, general_noun, has_a_singular
+from cgvqg.questions.english.nouns import GROUPS, general_noun, has_a_singular, labels_of
 
 EDGE = 0.008  # a box this near the photo's edge is cut off by it
 BIG = 0.32  # between the sizes at which a detail and a face show
@@ -45,6 +45,19 @@ def _feet(layout: Layout, thing: Thing) -> bool:
     return thing.bottom < layout.height - 2 * EDGE
 
 
+def _head(layout: Layout, thing: Thing) -> bool:
+    if thing.label != "person":
+        # An animal that fills the photo is cut off, but seldom at the head.
+        return thing.top > EDGE or (thing.size > 0.5 and thing.label in GROUPS["animal"])
+    # A shoulder at the side, or hands or legs reaching in, are boxed as a person too.
+    is_scrap = thing.width > 1.15 * thing.height or (thing.width < 0.3 and not _sides(layout, thing))
+    return thing.top > EDGE and not (is_scrap and not (_sides(layout, thing) and _feet(layout, thing)))
+
+
+def _is_a_close_up(layout: Layout, index: int) -> bool:
+    return layout.by_label.get("person", [])[:1] == [index] and layout.things[index].size > FACE
+
+
 def _at_least(size: float) -> Callable[[Layout, Thing], bool]:
     """A sliver at the photo's side shows little, however tall it is."""
     return lambda layout, thing: thing.size > size and (_sides(layout, thing) or thing.width > 0.2)
@@ -63,15 +76,13 @@ _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
     "big": _at_least(BIG),
     "close": _at_least(FACE),
     "framed": lambda _, thing: thing.size < 0.7,  # there is room around it
-    # An animal that fills the photo is cut off, but seldom at the head.
-    "head": lambda _, thing: thing.top > EDGE or (thing.size > 0.5 and thing.label in GROUPS["animal"]),
+    "head": _head,
     "feet": _feet,
     "sides": _sides,
     "whole": lambda layout, thing: thing.top > EDGE and _feet(layout, thing) and _sides(layout, thing),
     "tall": lambda _, thing: thing.height > 1.3 * thing.width,
     "long": lambda _, thing: thing.width > 1.15 * thing.height,
     "aside": lambda layout, thing: thing.right < 0.5 * layout.width or thing.left > 0.5 * layout.width,
-    "offset": lambda layout, thing: thing.bottom < 0.5 * layout.height or thing.top > 0.5 * layout.height,
     "portrait": lambda layout, thing: not _feet(layout, thing),  # so the head is a good part of the box
     "low": lambda layout, thing: thing.top > 0.3 * layout.height,
     "high": lambda layout, thing: thing.bottom < 0.78 * layout.height,
@@ -114,6 +125,12 @@ def are_met(
     foremost = members[:3] if "plenty" in needs else members  # of plenty, it is enough that these show
 
     def is_met(need: str) -> bool:
+        if (
+            need == "head"
+            and "face" in given_words
+            and all(_is_a_close_up(layout, index) for index in foremost)
+        ):
+            return True
         if need in _OF_EACH_BOX:
             return all(_OF_EACH_BOX[need](layout, layout.things[index]) for index in foremost)
         if need in _OF_THEM_ALL:
@@ -122,7 +139,7 @@ def are_met(
             return _OF_THE_SCENE[need](layout)
         if need in _WITHOUT:
             return not any(layout.related(index, *_WITHOUT[need]) for index in members)
-        is_there = need[1:] in given_words or need[1:] in layout.by_label
+        is_there = need[1:] in given_words or not labels_of(need[1:]).isdisjoint(layout.by_label)
         return is_there if need[0] == "+" else not is_there
 
     return all(map(is_met, needs))

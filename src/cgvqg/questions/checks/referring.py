@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from cgvqg.questions.checks.layout import FURNITURE, ON_THE_GROUND, PETS, TOUCHING, Layout, Thing
+from cgvqg.questions.checks.verbs import ROLE_NAMES
 from cgvqg.questions.english.form import Form, Words
 from cgvqg.questions.english.lexicon import CLOTHES, PREPOSITIONS, at, is_gerund
 from cgvqg.questions.english.nouns import Mention, has_a_singular, plural, singular, with_article
@@ -60,8 +61,11 @@ def _phrases(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase
     others = [layout.things[rival] for rival in rivals] or layout.glimpsed_rivals(subject)
     places = _places(layout, layout.things[subject], others) if others else []
     by_place = [Phrase(tuple(place.split()), None, 0) for place in places]
-    # "Leftmost" is false if the detector has missed one, however small.
-    if not any(each.label == layout.things[subject].label and each.score > 0.4 for each in layout.glimpses):
+    # "Leftmost" is false if there is only one, or if the detector has missed one, however small.
+    is_glimpsed = any(
+        each.label == layout.things[subject].label and each.score > 0.4 for each in layout.glimpses
+    )
+    if layout.are_several([subject, *rivals]) and not is_glimpsed:
         by_place += (Phrase((), None, 0, (_ADJECTIVES[each],)) for each in places if each in _ADJECTIVES)
     return by_relation + by_place
 
@@ -76,8 +80,9 @@ def placed(form: Form, mention: Mention, phrase: Phrase) -> Words | None:
         or any(word in words for word in phrase.words if word not in ("the", "a"))
     ):
         return None
-    if noun == ("batter",):
-        return None  # there is one at most
+    # There is one batter at most, and every surfer has a surfboard.
+    if noun == ("batter",) or (noun[0] in ROLE_NAMES and noun != ("player",) and phrase.other is not None):
+        return None
     if form.category == "utility_affordance" or "behind" in words:
         return None  # every such object has the same use, and most have the same background
     if phrase.adjective:

@@ -12,6 +12,7 @@ from cgvqg.questions.config import END, Vocabulary
 from cgvqg.questions.english.cleaning import UNSAFE_WORDS
 from cgvqg.questions.english.nouns import GROUPS, plain_names
 from cgvqg.questions.english.premises import NEUTRAL
+from cgvqg.questions.english.words import word_set
 from cgvqg.questions.labelling.topics import PLACES
 from cgvqg.questions.model import Reading
 
@@ -19,6 +20,8 @@ from cgvqg.questions.model import Reading
 PLAIN_SUPPORT, PLAIN_CHANCE = 0.7, 0.015
 OTHER_SUPPORT, OTHER_CHANCE = 1.0, 0.2
 OUTDOORS = {"sunny": 0.45, "sky": 0.12}  # the support for these shows that the weather can be seen
+# People use these of a face, which tells a portrait from a pair of hands: both are boxed as a person.
+OF_A_FACE, FACE_SUPPORT = word_set("smiling happy hair glasses eyes teeth"), 0.3
 # It may be asked about when it is not far-fetched.
 ASKED_SUPPORT, ASKED_CHANCE = 0.08, 0.001
 ASKED_PLACE_SUPPORT = 0.3  # a missing fork is a fair question, but "Is this a farm?" of a desk is silly
@@ -46,6 +49,7 @@ class Support:
         self._least_chance = np.where(plain, PLAIN_CHANCE, OTHER_CHANCE)
         self._least_chance[self.mask(sight.UNSEEN - trusted)] = 1
         self._least_to_ask = np.where(self.mask(PLACES), ASKED_PLACE_SUPPORT, ASKED_SUPPORT)
+        self._of_a_face = self.mask(OF_A_FACE)
         self._outdoors = self.mask(sight.OUTDOORS - trusted)
         self._signs_of_outdoors = np.zeros(len(self._words))
         for word, needed in OUTDOORS.items():
@@ -54,6 +58,8 @@ class Support:
     def given_words(self, reading: Reading) -> frozenset[str]:
         """The words, other than objects' names, that a question may take for granted."""
         words = frozenset(self._words[number] for number in np.flatnonzero(self._given(reading)).tolist())
+        if self._of_a_face.any() and reading.support[self._of_a_face].mean() > FACE_SUPPORT:
+            words |= {"face"}
         return words - {"ground"} if "snow" in words else words  # or its color would be asked
 
     def allowed(self, reading: Reading, scope: Scope) -> Array:

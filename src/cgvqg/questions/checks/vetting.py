@@ -1,12 +1,13 @@
 """A model folder's list of the wordings that make good questions. The bundled one describes its format."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from cgvqg.arrays import Array
@@ -28,11 +29,13 @@ class Vetting:
     def __init__(self, path: Path, words: Sequence[str]) -> None:
         try:
             self._lines = [
-                (labels_of(title), wordings, Terms.parse(terms))
-                for title, lines in tomllib.loads(path.read_text("utf-8")).items()
+                (labels_of(title), _balanced(wordings), Terms.parse(terms))
+                for title, lines in msgspec.toml.decode(
+                    path.read_bytes(), type=dict[str, dict[str, str]]
+                ).items()
                 for wordings, terms in lines.items()
             ]
-        except (OSError, ValueError, AttributeError) as error:
+        except (OSError, ValueError, msgspec.DecodeError) as error:
             raise CgvqgError(f"{path}: not a list of vetted wordings: {error}") from None
         self._numbers = {word: number for number, word in enumerate(words)}
         self._tree = cache(self._grow)
@@ -67,7 +70,9 @@ class Guide:
         """For each row of words, a mask of those that may come next."""
         choices = [[word for tree in self._after(tuple(row)) for word in tree] for row in so_far.tolist()]
         mask = np.zeros((len(choices), self._words), bool)
-        mask[np.repeat(np.arange(len(choices)), list(map(len, choices))), np.concatenate(choices)] = True
+        mask[
+            np.repeat(np.arange(len(choices)), list(map(len, choices))), list(chain.from_iterable(choices))
+        ] = True
         return mask
 
     def terms(self, words: tuple[int, ...]) -> Terms:
@@ -78,6 +83,13 @@ class Guide:
         if words not in self._branches:
             self._branches[words] = [tree[words[-1]] for tree in self._after(words[:-1]) if words[-1] in tree]
         return self._branches[words]
+
+
+def _balanced(wordings: str) -> str:
+    depths = [0, *accumulate({"(": 1, ")": -1}.get(mark, 0) for mark in wordings)]
+    if depths[-1] or min(depths):
+        raise ValueError(f"the brackets of {wordings!r} do not match")
+    return wordings
 
 
 def _in_full(wordings: str, label: str) -> str:

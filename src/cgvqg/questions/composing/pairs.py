@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cgvqg.questions.checks import sight
 from cgvqg.questions.checks.layout import FURNITURE, ON_THE_GROUND, TOUCHING, Layout
-from cgvqg.questions.checks.needs import are_met
 from cgvqg.questions.composing.recipes import Heading, covers
 
 OTHERS_OF_A_KIND = 3
@@ -87,13 +85,6 @@ def _differ_in_depth(layout: Layout, subject: int, other: int) -> bool:
     return differ and _are_apart(layout, subject, other)
 
 
-def _differ_in_number(layout: Layout, subject: int, other: int) -> bool:
-    labels = layout.things[subject].label, layout.things[other].label
-    these, those = (layout.by_label[label] for label in labels)
-    are_rivals = sight.UNCOUNTABLE.isdisjoint(labels) and 0 < abs(len(these) - len(those)) < 4
-    return are_rivals and are_met(["several"], layout, frozenset(), those)
-
-
 RELATIONS: dict[str, Callable[[Layout, int, int], bool]] = {
     "anywhere": lambda layout, _, other: layout.by_label[layout.things[other].label][0] == other,
     "beside a larger": _is_beside_a_larger,
@@ -103,5 +94,4 @@ RELATIONS: dict[str, Callable[[Layout, int, int], bool]] = {
     "to one side of": _lie_to_one_side,
     "on both sides of": _flank,
     "nearer or farther": _differ_in_depth,
-    "more or fewer": _differ_in_number,
 }

@@ -4,8 +4,6 @@ import re
 
 from cgvqg.questions.english.form import Form, Words
 
-_SEEING = (("do", "you", "see"), ("can", "you", "see"))
-
 
 def spelled_out(wordings: str) -> list[str]:
     """Each wording that "(a|b)" stands for. Choices may hold choices."""
@@ -26,7 +24,11 @@ def with_other_openings(form: Form) -> list[Words]:
     """The question, and for "Is there ..." the same with "Do you see" and the like."""
     if form.words[:2] not in (("is", "there"), ("are", "there")) or form.given:
         return [form.words]
-    return [form.words, *((*opening, *form.words[2:]) for opening in _SEEING)]
+    thing = form.words[2:]
+    found = [form.words, ("do", "you", "see", *thing), ("can", "you", "see", *thing)]
+    if thing[-1] in ("picture", "photo") and not form.asked:
+        found.append(("does", *thing[-2:], "show", *thing[:-3]))
+    return found
 
 
 def with_this(words: Words, noun: int) -> Words | None:
