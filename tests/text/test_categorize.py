@@ -69,3 +69,17 @@ def test_development_set(shared_data):
     for pairs in (typed, cleaned):
         right = sum((cgvqg.categorize(text) or "other") == category for text, category in pairs)
         assert right / len(pairs) >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("question", "category"),
+    [
+        ("Is the person wearing long or short sleeves?", "attribute"),
+        ("Is the person holding a fork or a spoon?", "object_recognition"),
+        ("Is anyone sitting on the bench?", "object_presence"),
+        ("What can you see behind the bench?", "positional_reasoning"),
+        ("What does the sky look like?", "scene_recognition"),
+    ],
+)
+def test_what_is_asked_counts_for_more_than_the_verb(question, category):
+    assert cgvqg.categorize(question) == category
