@@ -7,8 +7,8 @@ import pytest
 
 import cgvqg
 
-LINE = ["images", "vision", "questions", "answers"]
-ABOVE = ["exports", "pipeline", "batch", "web", "cli", "datasets", "training", "evaluation"]
+LINE = ["images", "vision", "questions", "answers", "exports"]
+ABOVE = ["pipeline", "batch", "web", "cli", "datasets", "training", "evaluation"]
 
 
 @pytest.mark.parametrize("stage", LINE)

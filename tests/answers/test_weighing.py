@@ -8,7 +8,7 @@ from cgvqg.answers.evidence import weigh
 from cgvqg.answers.kinds import kind_of
 from cgvqg.answers.replies import Reply, normalize, short_answer
 from cgvqg.answers.scene import Scene
-from cgvqg.answers.witnessed import ModelAnswerer
+from cgvqg.answers.witnessed import ModelAnswerer, _presences
 from cgvqg.images import Photo
 from cgvqg.results.rows import Meta, Result
 
@@ -98,9 +98,17 @@ def test_the_coin_decides_a_lone_yes_or_no():
 def test_yes_and_no_take_turns(texts, wanted, yes_first):
     candidates = [question(text) for text in texts]
     kept = answers(candidates, wanted, yes_first, fill=False)
-    assert abs(kept.count("yes") - kept.count("no")) <= 1
+    assert (0 if yes_first else -1) <= kept.count("yes") - kept.count("no") <= 1
     assert None not in kept
     assert len(answers(candidates, wanted, yes_first)) == min(wanted, len(texts))
+
+
+def test_only_a_yes_may_go_out_of_turn():
+    yeses, noes = [question("yes")] * 2, [question("no")] * 2
+    assert answers(yeses, 2, yes_first=False, fill=False) == ["yes"]
+    assert answers(noes, 2, yes_first=True, fill=False) == []
+    assert answers([*noes, question(None)], 1, yes_first=True) == [None]
+    assert answers(noes, 2, yes_first=True) == ["no", "no"]  # nothing else is left to fill up with
 
 
 class Certain:
@@ -114,3 +122,19 @@ def test_spare_answers_are_kept_unless_the_user_has_set_the_number(settings, kep
     draft = Result(None, 100, 100, Meta(1, "test", settings), {}, [], drafts)
     answerer = ModelAnswerer(Certain(), "test", None, None, None)
     assert len(answerer.complete(Photo(None, 100, 100), draft, 2, None, None)) == kept
+
+
+@pytest.mark.parametrize(("wanted", "drafts"), [(0, 0), (1, 11), (5, 13), (8, 17), (20, 30)])
+def test_how_many_questions_are_drafted(wanted, drafts):
+    assert ModelAnswerer(Certain(), "test", None, None, None).candidates(wanted) == drafts
+
+
+@pytest.mark.parametrize(("most", "labels"), [(1, ["bench", "car"]), (2, ["bench", "car", "bicycle"])])
+def test_sure_yeses_are_added_about_things_that_no_draft_names(most, labels):
+    names = ["dog", "dog", "bench", "car", "bicycle"]
+    things = [DetectedObject(name, 0.999, (20 * at, 10, 20 * at + 18, 90)) for at, name in enumerate(names)]
+    drafts = [Question("What color is the dog?", "color", 0.5, [1])]
+    draft = Result(None, 100, 100, Meta(1, "test", {}), {}, things, drafts)
+    added = _presences(Scene(things, 100, 100), draft, most)
+    assert [q.text for q in added if q.answer.text == "yes"] == [f"Is there a {name}?" for name in labels]
+    assert [q.answer.text for q in added].count("no") == most

@@ -42,7 +42,7 @@ def test_predictions_are_compared_on_the_photos_that_all_have(folder):
     files = ["--predictions", "ours.jsonl", "--predictions", "theirs.csv"]
     result = evaluate(folder, *files, "-n", 1, "--json", "report.json")
     assert result.returncode == 0
-    assert "left out 1 photos" in result.stderr and "2 of the 3 images" in result.stderr
+    assert "left out 1 photo not in" in result.stderr and "2 of the 3 images" in result.stderr
 
     report = json.loads((folder / "report.json").read_text())
     equal, own = report["equal"]["systems"], report["selector"]["systems"]
@@ -60,7 +60,7 @@ def test_predictions_are_compared_on_the_photos_that_all_have(folder):
 @pytest.mark.parametrize(
     ("names", "options", "status", "message"),
     [
-        (["stranger"], [], 1, "none of its 1 rows"),
+        (["stranger"], [], 1, "(1 row read)"),
         (["cat", "cat"], [], 1, "line 2: a second row"),
         (["cat"], ["--json", "ours.jsonl"], 2, "not a report"),
     ],

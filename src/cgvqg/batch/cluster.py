@@ -17,10 +17,11 @@ from typing import Any
 from tqdm import tqdm
 
 from cgvqg.batch.job import Job, Outcome, Worker, failure
-from cgvqg.batch.runner import Runner, ahead
+from cgvqg.batch.runner import Runner
 from cgvqg.errors import CgvqgError, PhotoError, UsageError, missing_extra
 from cgvqg.files import printable
 from cgvqg.results.rows import Meta
+from cgvqg.tasks import ahead
 
 try:
     import distributed

@@ -9,9 +9,10 @@ from typing import Protocol
 
 from cgvqg.batch.job import Job, Outcome, Worker
 from cgvqg.batch.plan import Plan
-from cgvqg.batch.runner import Runner, ahead
+from cgvqg.batch.runner import Runner
 from cgvqg.errors import CgvqgError
 from cgvqg.results.rows import Meta
+from cgvqg.tasks import ahead
 
 # Rows leave in order, so the others need work to go on with while one slow photo holds up the line.
 PHOTOS_AHEAD_PER_THREAD = 8

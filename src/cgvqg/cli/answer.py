@@ -9,6 +9,7 @@ import typer
 from cgvqg.cli.endings import saying_how_far
 from cgvqg.cli.options import AnswererModel, AnswererName, MinConfidence, Vision
 from cgvqg.errors import UsageError
+from cgvqg.spelling import counted
 
 
 def command(
@@ -38,7 +39,7 @@ def command(
     finder, tally = PhotoFinder(images, beside=results.parent), Tally()
     with saying_how_far(tally, resumable=True):
         answered, asked = answer_file(results, output, job.load_answerer, finder, tally)
-    print(f"cgvqg: {tally}; {answered:,} of {asked:,} questions have an answer", file=sys.stderr)
+    print(f"cgvqg: {tally}; {answered:,} of {counted(asked, 'question')} with an answer", file=sys.stderr)
     if tally.failed:
         print(
             "cgvqg: the rows that failed are kept as they were; another run tries them again", file=sys.stderr

@@ -74,7 +74,8 @@ def _questions(files: list[Path], tell: Callable[[str], None]) -> dict[str, dict
     questions: dict[str, dict[str, str | None]] = defaultdict(dict)
     for file in files:
         dataset = read_dataset(file, need_photos=False)
-        tell(f"{file}: {dataset.report.questions:,} questions, {dataset.report.answered:,} with an answer")
+        asked = counted(dataset.report.questions, "question")
+        tell(f"{file}: {asked}, {dataset.report.answered:,} with an answer")
         for example in dataset:
             known = questions[example.key]
             for question in example.questions:
@@ -88,7 +89,8 @@ def _objects(files: list[Path], tell: Callable[[str], None]) -> tuple[dict[str, 
     val2017: set[str] = set()
     for file in files:
         images = read_coco(file)
-        tell(f"{file}: {sum(len(image.objects) for image in images):,} objects in {len(images):,} images")
+        found = sum(len(image.objects) for image in images)
+        tell(f"{file}: {counted(found, 'object')} in {counted(len(images), 'image')}")
         for image in images:
             if not (image.width and image.height):
                 raise CgvqgError(f"{file}: image {image.id} has no width or height")
@@ -106,7 +108,7 @@ def _divide(rows: list[Row], val2017: set[str]) -> dict[str, list[Row]]:
     scorable = [row for row in rows if row["file_name"] and row["objects"]]
     if len(scorable) < 4:
         raise CgvqgError(
-            f"only {len(scorable)} images have questions, a photo and objects: too few to divide"
+            f"only {counted(len(scorable), 'image')} with questions, a photo and objects: too few to divide"
         )
     splits: dict[str, list[Row]] = {}
     taken: set[int | str] = set()

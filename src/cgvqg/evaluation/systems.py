@@ -10,6 +10,7 @@ from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.evaluation.predictions import Asked, Prediction, by_example, read_predictions
 from cgvqg.images import read_photo
+from cgvqg.spelling import counted
 
 if TYPE_CHECKING:
     from cgvqg.pipeline import Asker
@@ -57,12 +58,11 @@ def recorded_system(path: Path, examples: Sequence[Example], n: int, tell: Calla
     predictions = read_predictions(path)
     matched = by_example(predictions, examples)
     if not matched:
-        raise CgvqgError(
-            f"{path}: none of its {len(predictions):,} rows is about a photo of this data and split"
-        )
+        rows = counted(len(predictions), "row")
+        raise CgvqgError(f"{path}: no row is about a photo of this data and split ({rows} read)")
     if len(matched) < len(predictions):
         tell(
-            f"{path}: left out {len(predictions) - len(matched):,} photos that are not in this data and split"
+            f"{path}: left out {counted(len(predictions) - len(matched), 'photo')} not in this data and split"
         )
     chose = not any(prediction.told_how_many for prediction in matched.values())
     return System(str(path), {key: row.first(n) for key, row in matched.items()}, matched if chose else {})

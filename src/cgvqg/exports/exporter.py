@@ -16,6 +16,7 @@ from cgvqg.exports.text import writable
 from cgvqg.files import written_whole
 from cgvqg.results.photos import PhotoFinder
 from cgvqg.results.rows import Question, Result
+from cgvqg.spelling import counted
 
 
 @dataclass(slots=True)
@@ -28,14 +29,14 @@ class Summary:
     parts: dict[str, int] = field(default_factory=dict)  # photos in each split
 
     def __str__(self) -> str:
-        written = f"{_count(self.questions, 'question')} about {_count(self.photos, 'photo')}"
+        written = f"{counted(self.questions, 'question')} about {counted(self.photos, 'photo')}"
         lines = [f"Wrote {written} to {', '.join(map(str, self.paths))}."]
         if self.parts:
             lines.append(f"Photos: {', '.join(f'{size} in {name}' for name, size in self.parts.items())}.")
         if self.unanswered:
-            lines.append(f"Skipped {_count(self.unanswered, 'question')} without an answer.")
+            lines.append(f"Skipped {counted(self.unanswered, 'question')} without an answer.")
         if self.missing:
-            lines.append(f"Skipped {_count(self.missing, 'row')} whose photo was not found.")
+            lines.append(f"Skipped {counted(self.missing, 'row')} whose photo was not found.")
         return "\n".join(lines)
 
 
@@ -145,7 +146,3 @@ def _tidy(question: Question) -> Question:
         category=writable(question.category.strip()),
         answer=answer,
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

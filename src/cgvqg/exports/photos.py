@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from cgvqg.batch.runner import ahead
 from cgvqg.exports.spool import Item, Part
 from cgvqg.images import jpeg
 from cgvqg.images.decoding import decode, orientation_of
@@ -18,6 +17,7 @@ from cgvqg.images.photo import MAX_FILE_BYTES
 from cgvqg.machine import cores
 from cgvqg.results.photos import read_row_photo
 from cgvqg.results.rows import Result
+from cgvqg.tasks import ahead
 
 SCREEN_SIDE = 1024
 BATCH = 8  # photos saved by one task: handing each to a thread costs as much as copying a small one

@@ -11,6 +11,7 @@ from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.files import printable
 from cgvqg.questions.config import Vocabulary
+from cgvqg.spelling import counted
 from cgvqg.training.corpus import write_corpus
 from cgvqg.training.features import FeatureSource, cached_regions
 from cgvqg.training.presets import Preset
@@ -27,7 +28,7 @@ def prepare(
     learn_words: bool = True,
 ) -> Vocabulary:
     """Write the corpus into `folder`. Its vocabulary extends `base`, or is `base` without `learn_words`."""
-    text = TextPreparer(preset.keep_other)
+    text = TextPreparer(preset.keep_other, base.categories if base else ())
     if preset.photos_only:
         text.skipped[source.uncovered] = sum(len(x.questions) for x in examples if not source.covers(x))
         examples = list(filter(source.covers, examples))
@@ -62,8 +63,9 @@ def prepare(
 
     write_corpus(folder, images(), vocabulary)
     new_words = len(words) - len(base.words if base else [])
+    questions = counted(used.total(), "question")
     lines = [
-        f"{folder.name}: {used.total():,} questions, {len(words):,} words ({new_words:,} new)",
+        f"{folder.name}: {questions}, {counted(len(words), 'word')} ({new_words:,} new)",
         *(f"  {printable(name)}: {count:,}" for name, count in used.most_common()),
         *(f"  skipped {count:,}: {reason}" for reason, count in text.skipped.most_common() if count),
     ]

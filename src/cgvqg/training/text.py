@@ -13,6 +13,7 @@ from cgvqg.questions.english.cleaning import clean, is_acceptable
 from cgvqg.questions.english.premises import presupposed_words
 from cgvqg.questions.english.words import tokenize
 from cgvqg.questions.labelling.categorize import categorize
+from cgvqg.spelling import plain_name
 from cgvqg.vision.labels import LABELS
 from cgvqg.vision.regions import WHOLE_PHOTO
 
@@ -36,9 +37,10 @@ class Lesson:
 
 
 class TextPreparer:
-    def __init__(self, keep_other: bool) -> None:
+    def __init__(self, keep_other: bool, known_categories: Iterable[str]) -> None:
         self.skipped: Counter[str] = Counter()
         self._fallback = OTHER if keep_other else None
+        self._spellings = {plain_name(name): name for name in known_categories}
         self._cleaned = cache(_cleaned)  # data sets repeat their questions a great deal
         self._categorize = cache(categorize)
 
@@ -65,6 +67,7 @@ class TextPreparer:
             or self._categorize(question.text, question.answer)
             or self._fallback
         ):
+            category = self._spellings.get(plain_name(category), category)  # as the model spells it
             return Lesson(words, category, sys.intern(" ".join(tokenize(question.answer or ""))) or None)
         else:
             reason = "in none of the categories (give them one, or use --init default, to keep them)"

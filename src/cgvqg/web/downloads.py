@@ -14,6 +14,7 @@ from cgvqg.exports.photos import at_full_size
 from cgvqg.exports.text import writable
 from cgvqg.results.reader import read_results
 from cgvqg.results.rows import Result
+from cgvqg.spelling import counted
 from cgvqg.web.limits import MAX_EXPORT_PHOTOS
 
 
@@ -69,7 +70,9 @@ def make_download(
     rows = [replace(row, image=_free_name(row.image, taken)) for row in rows]
     if download.needs_photos:
         if len(photos) != len(rows):
-            raise UsageError(f"send one photo for each row, in order: got {len(photos)} for {len(rows)} rows")
+            raise UsageError(
+                f"send one photo for each row, in order: got {len(photos)} for {counted(len(rows), 'row')}"
+            )
         for row, photo in zip(rows, photos, strict=True):
             _save(photo, uploads / str(row.image))
 
