@@ -25,13 +25,13 @@ from cgvqg.questions.english.words import sentence
 # Each score's goal, and the shortfall that counts as one miss: negative where less is better.
 GOALS = {
     "bleu4": (9, 0.7),
-    "mbleu1": (39, -0.6),
+    "mbleu1": (38.3, -0.6),
     "mbleu3": (5.3, -0.6),
     "recall": (43, 0.9),
-    "ghost": (0.8, -0.2),
-    "specific": (67, 1),
+    "ghost": (0.5, -0.2),
+    "specific": (66, 1),
     "yes_no": (26, -1),
-    "distinct": (71.5, 1.5),
+    "distinct": (72, 1.2),
     "relation": (29, 1.5),
 }
 BOUNDS = {
@@ -39,7 +39,7 @@ BOUNDS = {
     "oddness": (-3, -3),
     "excess length": (-2, -2),
     "slightness": (-99, -7),
-    "doubt": (-99, -45),
+    "doubt": (-150, -80),
     "prominence": (3, 99),
     "same category": (-99, -3),
     "shared triple": (-99, -28),
@@ -47,7 +47,7 @@ BOUNDS = {
     "same subject": (-99, -0.5),
     "relation": (28.5, 99),
     "first relation": (25, 99),
-    "luck": (2, 5),
+    "luck": (2, 7),
     "composed": (-99, -1.5),
     "opens how many": (-99, 6),
     "length": (0, 1),

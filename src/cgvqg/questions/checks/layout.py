@@ -9,9 +9,11 @@ from typing import NamedTuple
 from cgvqg.questions.english.nouns import coco_label, labels_of
 from cgvqg.results.rows import DetectedObject
 
-SURE = 0.85  # a question may take an object for granted from this chance that it is there
+# A question may take an object for granted from this chance that it is there. The chances were fitted on
+# photos that the detector had learned from, so on a user's they run high.
+SURE = 0.92
 GLIMPSE = 0.2  # a detection with this score is no object, but may be a second of its kind
-LEAST_SIZE = 0.045  # and from this size: the root of its share of the photo
+LEAST_SIZE = 0.045  # and it needs this size: the root of its share of the photo
 
 
 GRIPPED = labels_of(

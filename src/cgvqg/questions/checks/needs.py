@@ -63,11 +63,6 @@ def _at_least(size: float) -> Callable[[Layout, Thing], bool]:
     return lambda layout, thing: thing.size > size and (_sides(layout, thing) or thing.width > 0.2)
 
 
-def _are_lopsided(layout: Layout, members: Sequence[int]) -> bool:
-    lead = sum(1 if layout.things[index].x < layout.width / 2 else -1 for index in members)
-    return abs(lead) > max(2, len(members) / 2)
-
-
 _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
     "speck": lambda _, thing: thing.size > SPECK or thing.chance == 1,
     "visible": lambda _, thing: thing.size > COLOR,
@@ -100,7 +95,6 @@ _OF_THEM_ALL: dict[str, Callable[[Layout, Sequence[int]], bool]] = {
     "plenty": lambda _, members: len(members) > 2,
     "few": lambda _, members: len(members) <= 4,
     "crowd": lambda _, members: len(members) > 4,
-    "lopsided": _are_lopsided,
 }
 _OF_THE_SCENE: dict[str, Callable[[Layout], bool]] = {
     "shod": lambda layout: _NO_SHOES.isdisjoint(layout.by_label),

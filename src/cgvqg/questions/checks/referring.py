@@ -13,6 +13,7 @@ from cgvqg.questions.english.nouns import Mention, has_a_singular, plural, singu
 APART = 0.6  # of two objects' mean width, between their centres, for "left" and "right" to be plain
 LARGER = 1.7  # times as large, a side, to be "in the foreground"
 NEARER = 1.3  # and to be "closest to the camera"
+PLAIN_RIVAL = 0.97  # the score from which a second box is seldom spurious
 
 # Each relation's wording, and how much it adds to a question.
 _WORDING = {
@@ -65,7 +66,7 @@ def _phrases(layout: Layout, subject: int, rivals: Sequence[int]) -> list[Phrase
     is_glimpsed = any(
         each.label == layout.things[subject].label and each.score > 0.4 for each in layout.glimpses
     )
-    if layout.are_several([subject, *rivals]) and not is_glimpsed:
+    if any(layout.things[rival].score > PLAIN_RIVAL for rival in rivals) and not is_glimpsed:
         by_place += (Phrase((), None, 0, (_ADJECTIVES[each],)) for each in places if each in _ADJECTIVES)
     return by_relation + by_place
 

@@ -24,7 +24,7 @@ OUTDOORS = {"sunny": 0.45, "sky": 0.12}  # the support for these shows that the 
 OF_A_FACE, FACE_SUPPORT = word_set("smiling happy hair glasses eyes teeth"), 0.3
 # It may be asked about when it is not far-fetched.
 ASKED_SUPPORT, ASKED_CHANCE = 0.08, 0.001
-ASKED_PLACE_SUPPORT = 0.3  # a missing fork is a fair question, but "Is this a farm?" of a desk is silly
+ASKED_PLACE_SUPPORT = 0.45  # a missing fork is a fair question, but "Is this a farm?" of a desk is silly
 
 
 class Scope(NamedTuple):
