@@ -30,9 +30,9 @@ GOALS = {
     "recall": (43, 0.9),
     "ghost": (0.5, -0.2),
     "specific": (66, 1),
-    "yes_no": (26, -1),
+    "yes_no": (26, -0.7),
     "distinct": (72, 1.2),
-    "relation": (29, 1.5),
+    "relation": (27.5, 1),
 }
 BOUNDS = {
     "log probability": (1, 1),

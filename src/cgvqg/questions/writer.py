@@ -22,6 +22,7 @@ USUAL_COUNT = 6  # the search is sized for this many questions, and widens for m
 MAX_EFFORT = 6
 FEW = 3
 SUBJECTS_OF_A_KIND = 3
+WELL_DETECTED = 0.9
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ class Writer:
             # A model that has learned a user's own questions asks in their way, not ours.
             if not subjects and not self._is_users_own:
                 found += composer.about_the_scene(interests)
-            for subject in subjects:
+            # With the whole scene go the objects that are too doubtful for a region of their own.
+            for subject in subjects or _doubtful(layout):
                 found += composer.about(subject, interests, only_own=self._is_users_own)
         found = [each for each in found if each.doubt < doubt.MOST]
         return found if about is None else _about(found, layout, about)
@@ -124,6 +126,12 @@ def _focuses(view: View, about: Sequence[int] | None) -> dict[int, list[int]]:
         if subjects and subjects[0] in view.shown:
             focuses[1 + view.shown.index(subjects[0])] = subjects[:SUBJECTS_OF_A_KIND]
     return focuses
+
+
+def _doubtful(layout: Layout) -> list[int]:
+    """The largest of each kind that was detected well, but that no question may take for granted."""
+    largest = (alike[0] for label, alike in layout.by_label.items() if label not in layout.sure_labels)
+    return [index for index in largest if layout.things[index].score > WELL_DETECTED]
 
 
 def _scope(layout: Layout, subjects: Sequence[int]) -> Scope:

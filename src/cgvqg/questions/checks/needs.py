@@ -82,6 +82,7 @@ _OF_EACH_BOX: dict[str, Callable[[Layout, Thing], bool]] = {
     "low": lambda layout, thing: thing.top > 0.3 * layout.height,
     "high": lambda layout, thing: thing.bottom < 0.78 * layout.height,
     "thing": lambda _, thing: thing.label != "person" and has_a_singular(thing.label),
+    "accompanied": lambda layout, thing: layout.are_several(layout.by_label[thing.label]),
     "alone": lambda layout, thing: len(layout.by_label[thing.label]) == 1,
     "unique": lambda layout, thing: len(GROUPS[general_noun(thing.label)] & layout.by_label.keys()) == 1,
 }

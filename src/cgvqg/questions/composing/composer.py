@@ -50,10 +50,13 @@ class Composer:
     def about(self, subject: int, interests: Interests, only_own: bool) -> Iterator[Candidate]:
         """With `only_own`, only if the generator has no word for its label."""
         layout, label = self._layout, self._layout.things[subject].label
+        is_sure = layout.things[subject].sure
         for heading in headings_for(label):
             if only_own and OWN not in heading.subjects:
                 continue
             for pairing, recipe in product(pairings(layout, heading, subject), heading.recipes):
+                if not is_sure and "one" not in recipe.slots:
+                    continue  # only "Is there a ..." may name what might not be there
                 members = [subject] if OF_THE_KIND.isdisjoint(recipe.terms.needs) else layout.by_label[label]
                 if self._suits(recipe, interests, members) and self._suits_pair(recipe, subject, pairing):
                     named = self._named(subject), self._named(pairing.other)
