@@ -94,9 +94,9 @@ def photos_of(examples):
     """Ask as a user would, and keep the candidates that the chooser was last given."""
     asker, given = cgvqg.load(), []
 
-    def choose_and_keep(candidates, wanted, one_each, natural, seed):
+    def choose_and_keep(candidates, wanted, one_each, weights, seed):
         given[:] = candidates, seed
-        return choose(candidates, wanted, one_each, natural, seed)
+        return choose(candidates, wanted, one_each, weights, seed)
 
     writer.choose = choose_and_keep
     return [Photo(example, *given) for example in examples if asker.ask(example.photo, 5).questions]

@@ -9,24 +9,24 @@ import numpy as np
 from cgvqg.arrays import Array
 from cgvqg.questions.checks.candidates import Candidate
 from cgvqg.questions.english.form import Words
-from cgvqg.questions.merit import FOR_VARIETY, WEIGHTS, Weights, likenesses, traits
+from cgvqg.questions.merit import NATURAL, WEIGHTS, Weights, likenesses, traits
 
 SET_SIZE = 5  # in each so many questions, one should relate two things
 ABOUT_NOTHING = 4  # and at most this many may be yes/no questions about no object, which never run out
-NATURAL = {name: weight * (0.2 if name in FOR_VARIETY else 1) for name, weight in WEIGHTS.items()}
 _SHARED = ("shared word", "shared pair", "shared triple")
 
 
 def choose(
-    candidates: Sequence[Candidate], wanted: int, one_each: bool = False, natural: bool = False, seed: int = 0
+    candidates: Sequence[Candidate],
+    wanted: int,
+    one_each: bool = False,
+    weights: Weights = WEIGHTS,
+    seed: int = 0,
 ) -> list[Candidate]:
-    """Up to `wanted`, best first. With `one_each`, no category comes twice.
-
-    With `natural`, the likeliest wording counts for more than how the questions differ.
-    """
+    """Up to `wanted`, best first. With `one_each`, no category comes twice."""
     if not candidates:
         return []
-    chosen = Pool(candidates, seed, one_each).best(wanted, NATURAL if natural else WEIGHTS)
+    chosen = Pool(candidates, seed, one_each).best(wanted, weights)
     return [candidates[index] for index in chosen]
 
 

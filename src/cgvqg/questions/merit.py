@@ -20,14 +20,28 @@ ODD = -5.5  # below this log probability, questions soon turn odd
 AMPLE = 9  # words; a longer question is only harder to read
 # A set that has each of the common openings is nearest to what people ask.
 _OPENINGS = {name.removeprefix("opens "): name for name in WEIGHTS if name.startswith("opens ")}
-# These serve a varied set more than they serve the question.
-FOR_VARIETY = frozenset(
-    {
-        *_OPENINGS.values(),
-        *("length", "relation", "phrase", "luck", "first relation"),
-        *("shared word", "shared pair", "shared triple"),
-    }
-)
+_FOR_VARIETY = {
+    *_OPENINGS.values(),
+    *("length", "relation", "phrase", "luck", "first relation"),
+    *("shared word", "shared pair", "shared triple"),
+}
+_FOR_OUR_TASTE = {
+    "names an object",
+    "about no object",
+    "yes or no",
+    "both yes or no",
+    "counts in the picture",
+}
+
+
+def _softened(names: set[str]) -> Weights:
+    return {name: weight * (0.2 if name in names else 1) for name, weight in WEIGHTS.items()}
+
+
+# With a category each, questions differ anyway, so the likeliest wording counts for more.
+NATURAL = _softened(_FOR_VARIETY)
+# A model that has learned a user's own questions knows better than our weights what to ask.
+USERS_OWN = _softened(_FOR_VARIETY | _FOR_OUR_TASTE)
 
 
 def traits(candidate: Candidate, seed: int) -> dict[str, float]:

@@ -14,6 +14,7 @@ from cgvqg.questions.choosing import choose
 from cgvqg.questions.composing.composer import Composer
 from cgvqg.questions.drafting import Drafter, Prompt
 from cgvqg.questions.english.words import sentence
+from cgvqg.questions.merit import NATURAL, USERS_OWN, WEIGHTS
 from cgvqg.questions.model import QuestionModel, Reading
 from cgvqg.results.rows import Question
 from cgvqg.vision.tones import Tones
@@ -59,16 +60,15 @@ class Writer:
         """Up to `wanted` questions of the given categories; with `about`, only about those objects."""
         if not wanted or not view.is_readable:
             return []
-        # With a category each, questions differ anyway. And our weights know nothing of a user's own data.
-        natural = one_each or self._is_users_own
+        weights = USERS_OWN if self._is_users_own else NATURAL if one_each else WEIGHTS
         effort = min(max(wanted / USUAL_COUNT, 1), MAX_EFFORT)
         chosen = choose(
-            self.candidates(view, categories, one_each, about, effort), wanted, one_each, natural, view.seed
+            self.candidates(view, categories, one_each, about, effort), wanted, one_each, weights, view.seed
         )
         # A category that the selector chose may have no good question, but a count was asked for.
         if len(chosen) < (min(wanted, FEW) if one_each else wanted) and effort < MAX_EFFORT:
             candidates = self.candidates(view, categories, one_each, about, min(3 * effort, MAX_EFFORT))
-            chosen = choose(candidates, wanted, one_each, natural, view.seed)
+            chosen = choose(candidates, wanted, one_each, weights, view.seed)
         scores = dict(zip(self._categories, view.reading.selector.tolist(), strict=True))
         return [
             Question(sentence(each.words), each.category, round(scores[each.category], 3), list(each.objects))

@@ -11,7 +11,7 @@ from torch.nn import functional
 from cgvqg.training.batches import Scenes
 from cgvqg.training.corpus import MANY, Corpus
 
-USUAL = 1.5  # the logit of a typical true detection, which is all that an untrained witness says
+USUAL = 2.6  # the logit of an ordinary true detection, which is all that an untrained witness says
 MAX_PHOTOS = 20_000
 ROUNDS = 5
 
