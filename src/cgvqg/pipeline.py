@@ -119,9 +119,8 @@ class Asker:
     def _detect(self, photo: Photo) -> tuple[list[DetectedObject], list[DetectedObject]]:
         """The objects, and the weaker detections that may be more of them."""
         seen = self._detector.detect(photo, GLIMPSE)
-        return [each for each in seen if each.score >= MIN_SCORE], [
-            each for each in seen if each.score < MIN_SCORE
-        ]
+        objects = [each for each in seen if each.score >= MIN_SCORE]
+        return objects, seen[len(objects) :]  # they come surest first
 
     def _view(
         self,

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from cgvqg.questions.checks.layout import Layout, Thing
 from cgvqg.questions.checks.needs import EDGE
 from cgvqg.questions.checks.referring import Phrase
+from cgvqg.questions.checks.suitability import COLOR
 
 MOST = 0.27  # past this, no question is better than this one
 HIDDEN_RIVAL = 0.5  # times a glimpse's score: that it is a second such object
@@ -48,7 +49,7 @@ def _of_several(layout: Layout, members: Sequence[int], counts: bool) -> float:
     if not layout.are_several(members):
         return 4 * _of_name(things) + MISCOUNT * len(things[1:])  # a count of one is not worth any risk
     is_glimpsed = any(each.score > 0.5 and each.label == things[0].label for each in layout.glimpses)
-    has_specks = any(thing.size < 0.08 and thing.chance < 1 for thing in things)
+    has_specks = any(thing.size < COLOR and thing.chance < 1 for thing in things)
     has_scraps = any(
         thing.chance < 1 and thing.size < things[0].size / 2 and _is_cut_off(layout, thing)
         for thing in things

@@ -12,8 +12,8 @@ from cgvqg.results.rows import DetectedObject
 # A question may take an object for granted from this chance that it is there. The chances were fitted on
 # photos that the detector had learned from, so on a user's they run high.
 SURE = 0.92
-GLIMPSE = 0.2  # a detection with this score is no object, but may be a second of its kind
 LEAST_SIZE = 0.045  # and it needs this size: the root of its share of the photo
+GLIMPSE = 0.2  # a detection with this score is no object, but may be a second of its kind
 
 
 GRIPPED = labels_of(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cgvqg.questions.checks.layout import FURNITURE, ON_THE_GROUND, TOUCHING, Layout
+from cgvqg.questions.checks.layout import FURNITURE, ON_THE_GROUND, TOUCHING, Layout, Thing
 from cgvqg.questions.composing.recipes import Heading, covers
 
 OTHERS_OF_A_KIND = 3
@@ -39,6 +39,10 @@ def is_only(layout: Layout, subject: int, pairing: Pairing) -> bool:
     return all(pairing not in layout.relations(index).items() for index in others)
 
 
+def _with_its_kind(layout: Layout, subject: int) -> list[Thing]:
+    return [layout.things[index] for index in layout.by_label[layout.things[subject].label]]
+
+
 def _are_apart(layout: Layout, subject: int, other: int) -> bool:
     return layout.relations(subject).get(other) not in TOUCHING
 
@@ -60,7 +64,7 @@ def _is_beside_a_larger(layout: Layout, subject: int, other: int) -> bool:
 def _lie_to_one_side(layout: Layout, subject: int, other: int) -> bool:
     """All of the subject's kind lie the same way from the other object."""
     that = layout.things[other]
-    these = [layout.things[index] for index in layout.by_label[layout.things[subject].label]]
+    these = _with_its_kind(layout, subject)
     ways = (
         all(this.x < that.left for this in these),
         all(this.x > that.right for this in these),
@@ -73,7 +77,7 @@ def _lie_to_one_side(layout: Layout, subject: int, other: int) -> bool:
 def _flank(layout: Layout, subject: int, other: int) -> bool:
     """Some of the subject's kind are plainly left of the other object, and the rest plainly right."""
     that = layout.things[other]
-    these = [layout.things[index] for index in layout.by_label[layout.things[subject].label]]
+    these = _with_its_kind(layout, subject)
     left, right = sum(this.x < that.left for this in these), sum(this.x > that.right for this in these)
     return 0 < left < len(these) == left + right
 
