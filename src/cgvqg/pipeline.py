@@ -95,7 +95,7 @@ class Asker:
         meta = Meta(
             FORMAT, self.name, _settings(request, answerer) | ({} if objects is None else {"objects": True})
         )
-        row = Result(photo.name, photo.width, photo.height, meta, scores, found, [])
+        row = Result(photo.name, photo.width, photo.height, meta, scores, found, [], photo.digest)
         if answerer is None:
             return replace(row, questions=self._writer.write(view, selected, wanted, not request.n, subjects))
         if not view.is_readable:

@@ -1,10 +1,11 @@
 """Read one photo, from a path, bytes, a PIL image or an array."""
 
+import hashlib
 import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ class Photo:
     width: int  # of the full, upright photo
     height: int
     name: str | None = None
+    digest: str | None = None  # SHA-256 of the file, if there was one
 
 
 ImageSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any] | Photo
@@ -41,13 +43,13 @@ def read_photo(source: ImageSource, *, name: str | None = None, at_least: Size |
     if isinstance(source, str | os.PathLike):
         name = name or str(absolute(source))
     try:
-        pixels, size = _read(source, at_least)
+        pixels, size, digest = _read(source, at_least)
     except Exception as error:  # decoders raise errors of every kind on damaged files
         raise PhotoError(f"{printable(name or 'the image')}: {_cause(error)}") from None
-    return Photo(pixels, *size, name)
+    return Photo(pixels, *size, name, digest)
 
 
-def _read(source: object, at_least: Size | None) -> tuple[Image.Image, Size]:
+def _read(source: object, at_least: Size | None) -> tuple[Image.Image, Size, str | None]:
     if isinstance(source, str | os.PathLike):
         with Path(source).open("rb") as file:
             return _read_file(
@@ -61,14 +63,16 @@ def _read(source: object, at_least: Size | None) -> tuple[Image.Image, Size]:
         source = from_array(np.asarray(source))
     if 0 in source.size:
         raise PhotoError("it has no pixels")
-    return decode(source, at_least, ours=False)
+    return *decode(source, at_least, ours=False), None
 
 
-def _read_file(file: IO[bytes], at_least: Size | None) -> tuple[Image.Image, Size]:
+def _read_file(file: IO[bytes], at_least: Size | None) -> tuple[Image.Image, Size, str | None]:
     if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
         raise PhotoError(f"the file is over the limit of {MAX_FILE_BYTES // 2**30} GB")
     file.seek(0)
-    return decode(open_image(file), at_least, ours=True)
+    digest = hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
+    file.seek(0)
+    return *decode(open_image(file), at_least, ours=True), digest
 
 
 def _cause(error: Exception) -> str:

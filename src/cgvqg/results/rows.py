@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 FORMAT = 1
+LEVELS = ("easy", "medium", "hard")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,10 @@ class Question:
     score: float
     objects: list[int] = field(default_factory=list)  # indexes Result.objects; empty for the whole scene
     answer: Answer | None = None
+    aspect: str | None = None  # what it asks of its objects, such as "color"; None for a typed question
+    level: str | None = None  # one of LEVELS
+    options: list[str] = field(default_factory=list)  # the answer among wrong ones, or empty
+    steps: list[str] = field(default_factory=list)  # the facts that a hard question rests on, in order
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +52,8 @@ class Result:
     categories: dict[str, float]
     objects: list[DetectedObject]
     questions: list[Question]
+    digest: str | None = None  # SHA-256 of the photo's bytes, in hex; None for pixels given in memory
+    reason: str | None = None  # why there are no questions
 
     def to_dict(self) -> dict[str, Any]:
         row: dict[str, Any] = json.loads(self.to_json())

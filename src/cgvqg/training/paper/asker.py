@@ -89,7 +89,7 @@ class PaperAsker:
             drafts = self._network.write(scene, request.n or BASELINE_QUESTIONS)
             scores, questions = {}, [self._question(draft, None, draft.probability) for draft in drafts]
         meta = Meta(FORMAT, self.name, request.settings())
-        return Result(photo.name, photo.width, photo.height, meta, scores, found, questions)
+        return Result(photo.name, photo.width, photo.height, meta, scores, found, questions, photo.digest)
 
     def _by_category(
         self, network: Cgvqg, scene: Scenes, request: Request
