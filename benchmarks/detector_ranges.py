@@ -14,7 +14,7 @@ import numpy as np
 from cgvqg.images import find_photos, read_photo
 from cgvqg.vision.detector import detector_inputs
 from cgvqg.vision.detr_graph import backbone_probe
-from cgvqg.vision.weights import DETR
+from cgvqg.vision.checkpoints import DETR
 
 TAIL = 1e-5  # the share of values that may be clipped at each end
 

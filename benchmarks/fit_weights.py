@@ -20,7 +20,7 @@ from cgvqg.evaluation.scorer import DISTINCT_PHOTOS
 from cgvqg.evaluation.wording import ObjectNames, asks_whether, is_yes_no, scored_words
 from cgvqg.questions import merit, writer
 from cgvqg.questions.choosing import Pool, choose
-from cgvqg.questions.english.words import sentence
+from cgvqg.text.words import sentence
 
 # Each score's goal, and the shortfall that counts as one miss: negative where less is better.
 GOALS = {

@@ -10,9 +10,10 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 if TYPE_CHECKING:
     from cgvqg.answers import load_answerer
     from cgvqg.errors import CgvqgError, PhotoError, UsageError
-    from cgvqg.pipeline import Asker, load
-    from cgvqg.questions.labelling.categorize import categorize
+    from cgvqg.loading import load
+    from cgvqg.pipeline import Asker
     from cgvqg.results.rows import Answer, DetectedObject, Question, Result
+    from cgvqg.text.labelling.categorize import categorize
 
 __all__ = [
     "Answer",
@@ -31,9 +32,10 @@ __all__ = [
 # Imported on first use, so that a command loads only the libraries that it runs.
 _HOMES = {
     "load_answerer": "answers",
-    "categorize": "questions.labelling.categorize",
+    "categorize": "text.labelling.categorize",
     **dict.fromkeys(["CgvqgError", "PhotoError", "UsageError"], "errors"),
-    **dict.fromkeys(["Asker", "load"], "pipeline"),
+    "Asker": "pipeline",
+    "load": "loading",
     **dict.fromkeys(["Answer", "DetectedObject", "Question", "Result"], "results.rows"),
 }
 

@@ -1,52 +1,26 @@
 """The one line from a photo to its row, which the command, the server and evaluation all call."""
 
-import math
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from cgvqg.errors import missing_extra
 from cgvqg.images import ImageSource, Photo, read_photo
-from cgvqg.questions.checks.layout import GLIMPSE, Layout
-from cgvqg.questions.config import ModelConfig, model_folder, read_config
-from cgvqg.questions.model import QuestionModel
-from cgvqg.questions.writer import View, Writer
+from cgvqg.questions.config import ModelConfig
+from cgvqg.questions.model import FirstFormatModel, QuestionModel
+from cgvqg.questions.writer import Order, Writer
 from cgvqg.request import Request, checked_request
-from cgvqg.results.rows import FORMAT, DetectedObject, Meta, Result
-from cgvqg.runtime import require_device
-from cgvqg.vision.appearance import Appearance
-from cgvqg.vision.detector import MIN_SCORE, PHOTO_SIZE, Detector
-from cgvqg.vision.regions import Regions, fractions, main_objects, with_whole_photo
-from cgvqg.vision.tones import tones
-from cgvqg.vision.weights import Folder
+from cgvqg.results.rows import FORMAT, DetectedObject, Meta, Question, Result
+from cgvqg.scene.reader import SceneReader, row_objects, tables_digest
+from cgvqg.scene.survey import why_no_facts
+from cgvqg.scene.things import Scene
+from cgvqg.scene.vocabulary import Vocabulary
+from cgvqg.vision.checkpoints import Folder
+from cgvqg.vision.detector import PHOTO_SIZE
+from cgvqg.vision.dino import Dino
 
 if TYPE_CHECKING:
     from cgvqg.answers import Answerer
-
-
-def load(
-    model: str | os.PathLike[str] | None = None,
-    *,
-    device: str = "cpu",
-    threads: int | None = None,
-    vision: Folder = None,
-) -> "Asker":
-    """Load the bundled model, or the one in the folder `model`.
-
-    `device` is where the vision models run, "cpu" or "cuda". `threads` is how many cores one call uses, by
-    default all. `vision` is a folder with the vision weights, in place of downloading them.
-    """
-    folder = model_folder(None if model is None else Path(model))
-    config = read_config(folder)
-    if config.architecture.guided:
-        return Asker(folder, config, device, threads, vision)
-    try:
-        from cgvqg.training.paper import load_asker
-    except ModuleNotFoundError:
-        raise missing_extra(f"{folder}, one of the paper's systems,", "train") from None
-    return cast(Asker, load_asker(folder, config, device=device, threads=threads, vision=vision))
 
 
 class Asker:
@@ -55,15 +29,20 @@ class Asker:
     photo_size = PHOTO_SIZE  # decoding a photo any larger gains nothing
 
     def __init__(
-        self, folder: Path, config: ModelConfig, device: str, threads: int | None, vision: Folder
+        self,
+        folder: Path,
+        config: ModelConfig,
+        device: str,
+        threads: int | None,
+        vision: Folder,
+        vocabulary: Vocabulary | None = None,
     ) -> None:
-        require_device(device)
-        self.name = config.name
+        self._reader = SceneReader(device, threads, vision, vocabulary)
+        self.name = f"{config.name}-{tables_digest(self._reader.vocabulary)}"
         self.categories = tuple(config.vocabulary.categories)
-        self._model = QuestionModel(folder, config, threads)
+        describe = Dino(device, threads, vision).describe if config.reads_dino else None
+        self._model = (FirstFormatModel if config.format == 1 else QuestionModel)(folder, config, describe)
         self._writer = Writer(self._model)
-        self._detector = Detector(device, threads, vision)
-        self._appearance = Appearance(device, threads, vision)
 
     def ask(
         self,
@@ -75,34 +54,24 @@ class Asker:
         about: str | int | None = None,
         objects: Sequence[DetectedObject] | None = None,
         answerer: "Answerer | None" = None,
+        level: str | None = None,
+        answers: bool = True,
     ) -> Result:
         """Ask about a path, bytes, a PIL image or an array.
 
         Without `n` there is one question for each category that scores above `threshold`; with it, the `n`
         best. `about` is a label, or an index into the row's objects. `objects` take the detector's place.
+        `answerer` adds answers to those that the facts give, and `answers=False` leaves all of them out.
         """
-        request = checked_request(self.categories, n, categories, threshold, about)
+        request = checked_request(self.categories, n, categories, threshold, about, level, answers, answerer)
         photo = read_photo(image, at_least=self.photo_size)
-        found, glimpses = self._detect(photo) if objects is None else (list(objects), [])
-        subjects = request.subjects(found)
-        view = self._view(photo, found, glimpses, subjects or [], request.about)
-        scores = {
-            name: round(x, 3) for name, x in zip(self.categories, view.reading.selector.tolist(), strict=True)
-        }
-        selected = request.selected(scores)
-        wanted = request.wanted(selected)
+        return self._row(photo, self._reader.read(photo, objects), request, objects, answerer)
 
-        meta = Meta(
-            FORMAT, self.name, _settings(request, answerer) | ({} if objects is None else {"objects": True})
-        )
-        row = Result(photo.name, photo.width, photo.height, meta, scores, found, [], photo.digest)
-        if answerer is None:
-            return replace(row, questions=self._writer.write(view, selected, wanted, not request.n, subjects))
-        if not view.is_readable:
-            return row
-        drafted = answerer.candidates(wanted)
-        draft = replace(row, questions=self._writer.write(view, selected, drafted, False, subjects))
-        return replace(row, questions=answerer.complete(photo, draft, wanted, request.categories, subjects))
+    def ask_each(self, image: ImageSource, counts: Sequence[int | None]) -> list[Result]:
+        """The row of `ask(image, n)` for each n, from one look at the photo."""
+        photo = read_photo(image, at_least=self.photo_size)
+        scene = self._reader.read(photo)
+        return [self._row(photo, scene, checked_request(self.categories, n), None, None) for n in counts]
 
     def settings(
         self,
@@ -112,36 +81,54 @@ class Asker:
         threshold: float | None = None,
         about: str | int | None = None,
         answerer: "Answerer | None" = None,
+        level: str | None = None,
+        answers: bool = True,
     ) -> dict[str, Any]:
         """Check `ask`'s arguments without a photo, and return the `meta.settings` of its rows."""
-        return _settings(checked_request(self.categories, n, categories, threshold, about), answerer)
+        request = checked_request(self.categories, n, categories, threshold, about, level, answers, answerer)
+        return request.settings()
 
-    def _detect(self, photo: Photo) -> tuple[list[DetectedObject], list[DetectedObject]]:
-        """The objects, and the weaker detections that may be more of them."""
-        seen = self._detector.detect(photo, GLIMPSE)
-        objects = [each for each in seen if each.score >= MIN_SCORE]
-        return objects, seen[len(objects) :]  # they come surest first
-
-    def _view(
+    def _row(
         self,
         photo: Photo,
-        objects: Sequence[DetectedObject],
-        glimpses: Sequence[DetectedObject],
-        subjects: Sequence[int],
-        about: object,
-    ) -> View:
-        labels, boxes = [each.label for each in objects], fractions(objects, photo.width, photo.height)
-        shown = main_objects(labels, boxes, subjects)
-        labels, boxes = with_whole_photo(labels, boxes, shown)
-        reading = self._model.read(Regions(labels, boxes, self._appearance.describe(photo, boxes)))
-        # An object that the user points at needs no second opinion.
-        witness = dict(zip(shown, reading.witness[1:].tolist(), strict=True))
-        if isinstance(about, int):
-            witness[about] = math.inf
-        return View(
-            Layout(objects, photo.width, photo.height, witness, glimpses), tones(photo), reading, shown
+        scene: Scene,
+        request: Request,
+        objects: Sequence[DetectedObject] | None,
+        answerer: "Answerer | None",
+    ) -> Result:
+        found = row_objects(scene, photo) if objects is None else list(objects)
+        reading = self._model.read(scene, photo)
+        scores = {x: round(p, 3) for x, p in zip(self.categories, reading.selector.tolist(), strict=True)}
+        if isinstance(request.about, int):
+            scene = scene.vouching_for(request.checked_index(len(found)))
+            reading = self._model.read(scene, photo)
+        about, selected = request.subjects(scene), request.selected(scores)
+        order = Order(
+            selected,
+            request.wanted(selected),
+            request.is_one_each,
+            request.is_narrowed,
+            about,
+            request.level,
+            answerer.only_answers_from if answerer else None,
+        )
+        questions = self._writer.write(scene, reading, order)
+        if answerer:
+            questions = answerer.complete(photo, scene, questions)
+        if not request.answers:
+            questions = list(map(_unanswered, questions))
+        meta = Meta(FORMAT, self.name, request.settings() | ({} if objects is None else {"objects": True}))
+        reason = None if questions else _why_none(scene, request, about == [])
+        return Result(
+            photo.name, photo.width, photo.height, meta, scores, found, questions, photo.digest, reason
         )
 
 
-def _settings(request: Request, answerer: "Answerer | None") -> dict[str, Any]:
-    return request.settings() | ({"answerer": answerer.name} if answerer else {})
+def _unanswered(question: Question) -> Question:
+    return replace(question, answer=None, options=[], steps=[])
+
+
+def _why_none(scene: Scene, request: Request, is_missing: bool) -> str:
+    if is_missing:
+        return f"no {request.about} was found in it"
+    return why_no_facts(scene) or "no good question of the sort wanted was found"

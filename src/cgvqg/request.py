@@ -4,16 +4,20 @@ import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cgvqg.errors import UsageError
-from cgvqg.questions.english.nouns import coco_label
-from cgvqg.results.rows import DetectedObject
+from cgvqg.results.rows import LEVELS
+from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.spelling import plain_name
+
+if TYPE_CHECKING:
+    from cgvqg.answers import Answerer
+    from cgvqg.scene.things import Scene, Thing
 
 MAX_QUESTIONS = 100
 THRESHOLD = 0.5
-QUESTIONS_ABOUT_ONE = 5
+USUAL_QUESTIONS = 5  # about one thing, or of one level
 
 
 @dataclass(frozen=True)
@@ -22,36 +26,63 @@ class Request:
     categories: list[str] | None
     threshold: float | None
     about: str | int | None
+    level: str | None
+    answers: bool
+    answerer: str | None
 
     def settings(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None and value is not True}
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any(each is not None for each in (self.categories, self.about, self.level))
+
+    @property
+    def is_one_each(self) -> bool:
+        """Whether each category is to have one question. Otherwise there is a number of them to fill."""
+        return self.n is None and (self.categories is not None or not self.is_narrowed)
 
     def selected(self, scores: Mapping[str, float]) -> list[str]:
         """The categories to ask in. The default threshold holds only where nothing else says what to ask."""
-        unguided = self.n is None and self.categories is None and self.about is None
+        unguided = self.n is None and not self.is_narrowed
         least = self.threshold if self.threshold is not None else THRESHOLD if unguided else -1
         return [name for name in self.categories or scores if scores[name] > least]
 
     def wanted(self, selected: Sequence[str]) -> int:
-        is_open_ended = self.about is not None and self.categories is None
-        return self.n or (min(len(selected), QUESTIONS_ABOUT_ONE) if is_open_ended else len(selected))
+        return self.n or (len(selected) if self.is_one_each else USUAL_QUESTIONS)
 
-    def subjects(self, objects: Sequence[DetectedObject]) -> list[int] | None:
-        """The objects that `about` means."""
-        if self.about is None:
-            return None
-        if isinstance(self.about, str):
-            return [index for index, each in enumerate(objects) if coco_label(each.label) == self.about]
-        if self.about >= len(objects):
-            raise UsageError(
-                f"there is no object {self.about}: the photo has {len(objects)}, numbered from 0"
-            )
-        return [self.about]
+    def checked_index(self, objects: int) -> int:
+        if not isinstance(self.about, int) or self.about >= objects:
+            raise UsageError(f"there is no object {self.about}: the photo has {objects}, numbered from 0")
+        return self.about
+
+    def subjects(self, scene: "Scene") -> "list[Thing] | None":
+        """The things that `about` means."""
+        if not isinstance(self.about, str):
+            return None if self.about is None else [scene.things[self.about]]
+        name = scene.namer.vocabulary.find(self.about)
+        return [
+            thing
+            for thing in scene.things
+            if (name and thing.name.is_a(name.word))
+            or plain_name(self.about) in map(plain_name, (thing.label, thing.name.word, thing.name.plural))
+        ]
 
 
 def checked_request(
-    known: Sequence[str], n: object, categories: Sequence[str] | None, threshold: object, about: object
+    known: Sequence[str],
+    n: object,
+    categories: Sequence[str] | None = None,
+    threshold: object = None,
+    about: object = None,
+    level: object = None,
+    answers: bool = True,
+    answerer: "Answerer | None" = None,
 ) -> Request:
+    if level is not None and (level := plain_name(str(level))) not in LEVELS:
+        raise UsageError(f"unknown level {level!r}; choose from {', '.join(LEVELS)}")
+    if answerer and not answers:
+        raise UsageError("an answerer cannot be used where answers are turned off")
     if threshold is not None and not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
         raise UsageError(f"the threshold must be from 0 to 1, not {threshold!r}")
     count = None if n is None else _whole_number(n, "n", 1)
@@ -59,11 +90,13 @@ def checked_request(
         raise UsageError(f"n is {count}; the limit is {MAX_QUESTIONS} questions a photo")
     subject: str | int | None = None
     if isinstance(about, str) and about.strip():
-        subject = coco_label(about)
+        name = bundled_vocabulary().find(about)
+        subject = name.everyday.label if name else " ".join(about.split())
     elif about is not None:
         subject = _whole_number(about, "about, unless it is a label,", 0)
     least = None if threshold is None else float(threshold)
-    return Request(count, _categories(known, categories), least, subject)
+    named = _categories(known, categories)
+    return Request(count, named, least, subject, level, bool(answers), answerer.name if answerer else None)
 
 
 def label_or_index(about: str | None) -> str | int | None:

@@ -30,7 +30,7 @@ class DamagedGraphError(CgvqgError):
 class Session:
     """One ONNX graph. Calls are thread-safe and release the GIL."""
 
-    def __init__(self, path: Path, device: str = "cpu", threads: int | None = None) -> None:
+    def __init__(self, path: Path | bytes, device: str = "cpu", threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or cores()
         options.log_severity_level = 3
@@ -41,7 +41,8 @@ class Session:
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=[PROVIDERS[device]])
         except Exception as error:  # the runtime's own errors share no other base class
-            raise DamagedGraphError(f"{path}: cannot be loaded: {str(error).splitlines()[0]}") from None
+            name = path if isinstance(path, Path) else "the graph"
+            raise DamagedGraphError(f"{name}: cannot be loaded: {str(error).splitlines()[0]}") from None
         if PROVIDERS[device] not in self._session.get_providers():
             raise CgvqgError("ONNX Runtime's CUDA provider did not start: check the driver, CUDA and cuDNN")
 

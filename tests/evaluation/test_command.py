@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from cgvqg.evaluation.systems import BLIND_QUESTIONS
-from cgvqg.questions.labelling.categorize import categorize
+from cgvqg.text.labelling.categorize import categorize
 
 HUMAN = {
     "cat": "What color is the cat?",

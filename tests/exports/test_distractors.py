@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cgvqg.exports.answer_families import FAMILIES
 from cgvqg.exports.distractors import wrong_options
-from cgvqg.questions.categories import CATEGORIES
+from cgvqg.text.categories import CATEGORIES
 from cgvqg.results.rows import Question
 
 WORDS = [word for family in FAMILIES.values() for member in family for word in member]

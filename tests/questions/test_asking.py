@@ -18,8 +18,8 @@ from cgvqg import DetectedObject
 from cgvqg.datasets import read_dataset
 from cgvqg.evaluation import Scorer
 from cgvqg.questions.config import BUNDLED
-from cgvqg.questions.english.nouns import mentions
-from cgvqg.questions.english.words import tokenize
+from cgvqg.text.nouns import mentions
+from cgvqg.text.words import tokenize
 from cgvqg.vision.labels import LABELS
 
 GUESSES = {"man", "men", "woman", "women", "boy", "girl", "he", "she", "his", "her", "old", "young", "baby"}

@@ -9,9 +9,9 @@ from cgvqg.questions.checks.needs import Terms
 from cgvqg.questions.checks.referring import Referrer
 from cgvqg.questions.choosing import choose
 from cgvqg.questions.drafting import Draft
-from cgvqg.questions.english.form import form_of
-from cgvqg.questions.english.premises import presupposed_words
-from cgvqg.questions.english.words import sentence, tokenize
+from cgvqg.text.form import form_of
+from cgvqg.text.premises import presupposed_words
+from cgvqg.text.words import sentence, tokenize
 
 PLAYER = [("person", (100, 50, 300, 450)), ("tennis racket", (280, 150, 400, 260))]
 TWO_DOGS = [("dog", (20, 200, 220, 400)), ("dog", (400, 200, 590, 400))]

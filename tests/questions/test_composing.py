@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgvqg import DetectedObject
-from cgvqg.questions.categories import CATEGORIES
+from cgvqg.text.categories import CATEGORIES
 from cgvqg.questions.checks import doubt
 from cgvqg.questions.checks.layout import Layout
 from cgvqg.questions.checks.referring import Referrer
@@ -13,7 +13,7 @@ from cgvqg.questions.choosing import choose
 from cgvqg.questions.composing.composer import Composer
 from cgvqg.questions.composing.filling import category_of
 from cgvqg.questions.composing.recipes import ANY, NONE, OWN, headings
-from cgvqg.questions.english.words import sentence
+from cgvqg.text.words import sentence
 from cgvqg.vision.labels import LABELS
 
 PLAYER = [("person", (100, 50, 300, 450)), ("tennis racket", (280, 150, 400, 260))]

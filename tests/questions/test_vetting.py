@@ -5,7 +5,7 @@ import pytest
 import cgvqg
 from cgvqg.questions.checks.vetting import FILE
 from cgvqg.questions.config import BUNDLED
-from cgvqg.questions.english.rewording import spelled_out
+from cgvqg.text.rewording import spelled_out
 
 
 @pytest.fixture

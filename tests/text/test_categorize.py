@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cgvqg
-from cgvqg.questions.categories import CATEGORIES
-from cgvqg.questions.english.cleaning import clean
-from cgvqg.questions.english.words import sentence
+from cgvqg.text.categories import CATEGORIES
+from cgvqg.text.cleaning import clean
+from cgvqg.text.words import sentence
 
 EXAMPLES = {
     "object_presence": "Is there a dog? Is the person wearing a hat? Does the bike have a basket? ",

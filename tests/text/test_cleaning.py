@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgvqg.questions.english.cleaning import UNSAFE_WORDS, clean, is_acceptable
-from cgvqg.questions.english.words import sentence, tokenize
+from cgvqg.text.cleaning import UNSAFE_WORDS, clean, is_acceptable
+from cgvqg.text.words import sentence, tokenize
 
 
 def rows(table):

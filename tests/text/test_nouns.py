@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cgvqg.questions.english.nouns import GROUPS, Mention, mentions, plural, singular, with_article
-from cgvqg.questions.english.words import tokenize
+from cgvqg.text.nouns import GROUPS, Mention, mentions, plural, singular, with_article
+from cgvqg.text.words import tokenize
 from cgvqg.vision.labels import LABELS
 
 

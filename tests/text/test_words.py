@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgvqg.questions.english.words import sentence, tokenize
+from cgvqg.text.words import sentence, tokenize
 
 
 @pytest.mark.parametrize(

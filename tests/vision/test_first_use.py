@@ -10,7 +10,7 @@ from huggingface_hub import hf_hub_download
 
 from cgvqg.errors import CgvqgError
 from cgvqg.vision.appearance import Appearance
-from cgvqg.vision.weights import DETR, DINO
+from cgvqg.vision.checkpoints import DETR, DINO
 
 ASK = [sys.executable, "-m", "cgvqg", "ask", "--example", "--format", "jsonl"]
 

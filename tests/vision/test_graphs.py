@@ -12,7 +12,7 @@ from cgvqg.vision.detector import Detector, detector_inputs
 from cgvqg.vision.detr_graph import detr
 from cgvqg.vision.dino_graph import dino
 from cgvqg.vision.tones import tones
-from cgvqg.vision.weights import DETR, DINO
+from cgvqg.vision.checkpoints import DETR, DINO
 
 
 def run(graph, inputs):

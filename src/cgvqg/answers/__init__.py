@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from cgvqg.answers import boxes, witnessed
+from cgvqg.answers import boxes, language_model
 from cgvqg.answers.base import Answerer
 from cgvqg.answers.replies import Reader
 from cgvqg.answers.weights import load_smolvlm
 from cgvqg.errors import UsageError
-from cgvqg.vision.weights import Folder
+from cgvqg.vision.checkpoints import Folder
 
 __all__ = ["Answerer", "load_answerer"]
 
@@ -25,7 +25,7 @@ def load_answerer(
     """Load "local" (SmolVLM), "boxes", or the OpenAI-compatible server at a URL.
 
     `model` is the server's model, or a folder with a SmolVLM. An answer below `min_confidence` is None.
-    `device` is where SmolVLM runs, by default on a GPU if there is one. `vision` is the detector's folder.
+    `device` is where SmolVLM runs, by default on a GPU if there is one. `vision` is the vision weights' folder.
     """
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
@@ -39,7 +39,7 @@ def load_answerer(
     if name.lower() == "local":
         folder = None if model is None else Path(model).absolute()
         # A reply this unlikely would not reach the minimum confidence, so it is not worth finishing.
-        floor = (witnessed.MIN_CONFIDENCE if min_confidence is None else min_confidence) / 4
+        floor = (language_model.MIN_CONFIDENCE if min_confidence is None else min_confidence) / 4
         reader = load_smolvlm(folder, device=device, threads=threads, floor=floor)
         name = f"local model={folder}" if folder else "local"
     else:
@@ -47,4 +47,4 @@ def load_answerer(
 
         reader = server = Server(name, None if model is None else str(model))
         name = server.name
-    return witnessed.ModelAnswerer(reader, name + settings, min_confidence, threads, vision)
+    return language_model.ModelAnswerer(reader, name + settings, min_confidence, threads, vision)

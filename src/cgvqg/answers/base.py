@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from cgvqg.answers.scene import GLIMPSE, Scene, detected_scene
 from cgvqg.errors import UsageError
 from cgvqg.images import ImageSource, Photo, read_photo
-from cgvqg.results.rows import Answer, DetectedObject, Question, Result
-from cgvqg.vision.detector import Detector
-from cgvqg.vision.weights import Folder
+from cgvqg.results.rows import Answer, DetectedObject, Question
+from cgvqg.scene.reader import SceneReader
+from cgvqg.scene.things import Scene
+from cgvqg.vision.checkpoints import Folder
 
 MAX_QUESTIONS = 1000
 MAX_QUESTION_LENGTH = 500
@@ -17,6 +18,8 @@ MAX_QUESTION_LENGTH = 500
 
 class Answerer(ABC):
     """Safe to call from several threads."""
+
+    margin = 0.0  # added to the default minimum for the questions that `complete` is given
 
     def __init__(self, name: str, min_confidence: float | None, threads: int | None, vision: Folder) -> None:
         self.name = name  # for `meta.settings`, so it holds no secret
@@ -34,22 +37,20 @@ class Answerer(ABC):
         photo = read_photo(image)
         if not questions:
             return []
-        return self._sure(photo, questions, self._detected_beside(photo, objects or []))
+        given = [self._scenes.read(photo, objects)] if objects else []
+        return self._sure(photo, questions, [*given, self._scenes.read(photo)], 0)
 
-    @abstractmethod
-    def candidates(self, wanted: int) -> int:
-        """How many questions to draft, when `wanted` are to be kept."""
+    @property
+    def only_answers_from(self) -> float | None:
+        """If not None, it wants only the questions whose facts give an answer this sure."""
+        return None
 
-    @abstractmethod
-    def complete(
-        self,
-        photo: Photo,
-        draft: Result,
-        wanted: int,
-        categories: Sequence[str] | None,
-        about: Sequence[int] | None,
-    ) -> list[Question]:
-        """The final questions with their answers, within the user's `categories` and the objects `about`."""
+    def complete(self, photo: Photo, scene: Scene, questions: Sequence[Question]) -> list[Question]:
+        """Answer the questions that the facts left open, or answered less surely than the user's minimum."""
+        least = self._min_confidence or 0
+        texts = [each.text for each in questions if not each.answer or each.answer.confidence < least]
+        answers = dict(zip(texts, self._sure(photo, texts, [scene], self.margin), strict=True))
+        return [replace(x, answer=answers[x.text], options=[]) if x.text in answers else x for x in questions]
 
     @staticmethod
     @abstractmethod
@@ -57,34 +58,29 @@ class Answerer(ABC):
         """The confidence that this answer needs, unless the user has set one."""
 
     @abstractmethod
-    def _guesses(self, photo: Photo, questions: Sequence[str], scene: Scene) -> list[Answer | None]:
+    def _guesses(
+        self, photo: Photo, questions: Sequence[str], scenes: Sequence[Scene]
+    ) -> list[Answer | None]:
         """Answers of any confidence."""
 
-    def _is_sure(self, answer: Answer | None, margin: float = 0.0) -> bool:
+    def _is_sure(self, answer: Answer | None, margin: float) -> bool:
         """`margin` raises the default minimum, but not one that the user has set."""
         least = self._min_confidence
         return answer is not None and answer.confidence >= (
             self.default_minimum(answer.text) + margin if least is None else least
         )
 
-    def _sure(self, photo: Photo, questions: Sequence[str], scene: Scene) -> list[Answer | None]:
+    def _sure(
+        self, photo: Photo, questions: Sequence[str], scenes: Sequence[Scene], margin: float
+    ) -> list[Answer | None]:
         asked = [text for text in dict.fromkeys(questions) if any(map(str.isalnum, text))]
-        guesses = zip(asked, self._guesses(photo, asked, scene) if asked else [], strict=True)
-        sure = {text: guess for text, guess in guesses if self._is_sure(guess)}
+        guesses = zip(asked, self._guesses(photo, asked, scenes) if asked else [], strict=True)
+        sure = {text: guess for text, guess in guesses if self._is_sure(guess, margin)}
         return [sure.get(text) for text in questions]
 
-    def _scene(self, photo: Photo, draft: Result) -> Scene:
-        if draft.meta.settings.get("objects"):
-            return self._detected_beside(photo, draft.objects)
-        return Scene(draft.objects, draft.width, draft.height)
-
-    def _detected_beside(self, photo: Photo, objects: Sequence[DetectedObject]) -> Scene:
-        """A user's objects may leave labels out, so the detector adds those."""
-        return detected_scene(self._detector.detect(photo, GLIMPSE), photo.width, photo.height, objects)
-
     @cached_property
-    def _detector(self) -> Detector:
-        return Detector(threads=self._threads, folder=self._vision)
+    def _scenes(self) -> SceneReader:
+        return SceneReader(threads=self._threads, vision=self._vision)
 
 
 def _check(questions: Sequence[str]) -> None:

@@ -1,25 +1,27 @@
-"""Weigh a model's reply, with the detector as second witness."""
+"""Weigh a model's reply, and check it against the scene."""
 
-from cgvqg.answers.calibration import Evidence, chance, log_odds
+from collections.abc import Sequence
+
+from cgvqg.answers.boxes import settle
 from cgvqg.answers.kinds import Kind, kind_of
-from cgvqg.answers.plain import recognize
 from cgvqg.answers.replies import Reply, normalize, short_answer
-from cgvqg.answers.scene import Scene
-from cgvqg.questions.english.nouns import mentions
-from cgvqg.questions.english.words import tokenize
 from cgvqg.results.rows import Answer
+from cgvqg.scene.calibration import Evidence, chance, log_odds
+from cgvqg.scene.things import Scene
+from cgvqg.text.nouns import mentions
+from cgvqg.text.words import tokenize
 
 VETO = 0.9  # boxes that are this sure of another answer leave the question without one
 
 
-def weigh(question: str, reply: Reply, scene: Scene) -> Answer | None:
-    if (found := gather(question, reply, scene)) is None:
+def weigh(question: str, reply: Reply, scenes: Sequence[Scene]) -> Answer | None:
+    if (found := gather(question, reply, scenes)) is None:
         return None
     text, evidence = found
     return Answer(text, chance("repeats" if reply.probability is None else "probability", evidence))
 
 
-def gather(question: str, reply: Reply, scene: Scene) -> tuple[str, Evidence] | None:
+def gather(question: str, reply: Reply, scenes: Sequence[Scene]) -> tuple[str, Evidence] | None:
     """The short answer in the reply, and what speaks for and against it."""
     kind = kind_of(question)
     text = short_answer(reply.text, kind)
@@ -31,13 +33,15 @@ def gather(question: str, reply: Reply, scene: Scene) -> tuple[str, Evidence] | 
     else:
         evidence["log odds"] = log_odds(reply.probability)
 
-    plain = recognize(question, scene.by_label)
-    if verdict := plain and scene.settle(plain):
-        if verdict.text != text and verdict.answer.confidence >= VETO:
+    if verdict := settle(question, scenes):
+        if verdict.text != text and verdict.confidence >= VETO:
             return None
         evidence["boxes agree"] = 1 if verdict.text == text else -1
-    named = [mention for mention in mentions(tokenize(question)) if not mention.modifier]
-    evidence["unseen object"] = text not in ("no", "0") and any(m.label not in scene.by_label for m in named)
+    named = [
+        scenes[0].namer.vocabulary.by_coco[x.label] for x in mentions(tokenize(question)) if not x.modifier
+    ]
+    is_unseen = any(not any(scene.named(name) for scene in scenes) for name in named)
+    evidence["unseen object"] = is_unseen and text not in ("no", "0")
     return text, evidence
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from cgvqg.questions.english.words import tokenize
+from cgvqg.text.words import tokenize
 
 Kind = Literal["yes_no", "choice", "count", "color", "name", "place", "open"]
 

@@ -1,47 +1,19 @@
-"""The plain questions that boxes can settle: how each is worded, and how to recognize one that is typed."""
+"""Recognize the typed questions that boxes can settle. Our own come with their facts, and are never parsed."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from cgvqg.questions.english.nouns import mentions, plural, singular, with_article
-from cgvqg.questions.english.words import tokenize, word_set
-from cgvqg.vision.labels import LABELS
+from cgvqg.scene.things import Scene
+from cgvqg.scene.vocabulary import Name
+from cgvqg.text.words import tokenize
 
 
-@dataclass(frozen=True, slots=True)
-class Presence:
-    label: str
+class Plain(NamedTuple):
+    asks: Literal["presence", "count", "side"]
+    name: Name
+    other: Name | None = None  # what the side is of; None for the photo
+    claim: str | None = None  # a side, which makes it a yes/no question
 
-    def __str__(self) -> str:
-        return f"Is there {with_article(singular(self.label))}?"
-
-
-@dataclass(frozen=True, slots=True)
-class Count:
-    label: str
-
-    def __str__(self) -> str:
-        return f"How many {plural(self.label)} are there?"
-
-
-@dataclass(frozen=True, slots=True)
-class Side:
-    label: str
-    other: str | None = None  # None for the side of the photo
-    claim: Literal["left", "right"] | None = None  # makes it a yes/no question
-
-    def __str__(self) -> str:
-        side = self.claim or "left or the right"
-        where = (
-            f"to the {side} of the {singular(self.other)}" if self.other else f"on the {side} of the photo"
-        )
-        return f"Is the {singular(self.label)} {where}?"
-
-
-Plain = Presence | Count | Side
 
 _PHOTO = r"(?:the|this) (?:photo|photograph|picture|image|scene|shot|frame)"
 _SEEN = (
@@ -58,36 +30,28 @@ _SIDES = (
     ),
     re.compile(rf"(?:on )?(?:which|what) side{_OF} is the (?P<noun>.+?)(?: on)?"),
 )
-# Other names for a whole label. A "woman" or a "taxi" is only some of one, and a box cannot tell which.
-_SYNONYMS = word_set(
-    """plane aeroplane motorbike hydrant stoplight sofa television fridge doughnut hotdog racket racquet
-    cellphone necktie"""
-)
 
 
-def recognize(question: str, labels: Iterable[str] = ()) -> Plain | None:
-    """The plain question that this is, about one of the detector's labels or of `labels`."""
-    words, known = " ".join(tokenize(question)), [*labels, *LABELS]
-    for pattern, plain in ((_PRESENCE, Presence), (_COUNT, Count)):
-        if (found := pattern.fullmatch(words)) and (label := _label(found["noun"], known)):
-            return plain(label)
+def recognize(question: str, scene: Scene) -> Plain | None:
+    words = " ".join(tokenize(question))
+    if (found := _PRESENCE.fullmatch(words)) and (name := _name(found["noun"], scene)):
+        return Plain("presence", name)
+    if (found := _COUNT.fullmatch(words)) and (name := _name(found["noun"], scene)):
+        return Plain("count", name)
     for pattern in _SIDES:
-        if (found := pattern.fullmatch(words)) and (label := _label(found["noun"], known)):
-            other = found["other"] and _label(found["other"], known)
-            if bool(other) == bool(found["other"]) and other != label:
-                claim = found.groupdict().get("claim")
-                return Side(label, other, None if claim is None else "left" if claim == "left" else "right")
+        if (found := pattern.fullmatch(words)) and (name := _name(found["noun"], scene)):
+            other = _name(found["other"], scene) if found["other"] else None
+            if bool(other) == bool(found["other"]) and other is not name:
+                return Plain("side", name, other, found.groupdict().get("claim"))
     return None
 
 
-def _label(noun: str, known: list[str]) -> str | None:
-    # The noun itself comes first: a user's boxes may have the label "sofa".
-    nouns = [noun, mentions([noun])[0].label] if noun.removesuffix("s") in _SYNONYMS else [noun]
-    return next((label for name in nouns for label in known if name in _names(label)), None)
-
-
-@lru_cache(maxsize=4096)
-def _names(label: str) -> frozenset[str]:
-    return frozenset(
-        " ".join(tokenize(name)) for name in (label, f"{label}s", singular(label), plural(label))
-    )
+def _name(noun: str, scene: Scene) -> Name | None:
+    """A user's own label for a box, or a word of the vocabulary."""
+    for thing in scene.things:
+        if noun in (" ".join(tokenize(word)) for word in (thing.label, thing.name.word, thing.name.plural)):
+            return thing.name
+    name = scene.namer.vocabulary.find(noun)
+    # A "puppy" is only some dogs, and a box cannot tell which.
+    is_only_some = name and name.is_a("animal") and noun.removesuffix("s") not in (name.word, name.plural)
+    return None if is_only_some and name and noun != name.plural else name

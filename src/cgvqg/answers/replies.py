@@ -8,7 +8,7 @@ from typing import Protocol
 from PIL import Image
 
 from cgvqg.answers.kinds import Kind
-from cgvqg.questions.english.words import word_set
+from cgvqg.text.words import word_set
 
 MAX_WORDS = 5
 

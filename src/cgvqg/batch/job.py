@@ -30,6 +30,9 @@ class Job:
     threshold: float | None = None
     about: str | int | None = None
     objects: Path | None = None
+    names: Path | None = None
+    level: str | None = None
+    answers: bool = True
     answerer: str | None = None
     answerer_model: str | None = None
     min_confidence: float | None = None
@@ -39,7 +42,9 @@ class Job:
         return (self.answerer or "").lower() == "local"
 
     def load_asker(self, threads: int) -> "Asker":
-        return cgvqg.load(self.model, device=self.device, threads=threads, vision=self.vision)
+        return cgvqg.load(
+            self.model, device=self.device, threads=threads, vision=self.vision, names=self.names
+        )
 
     def load_answerer(self, threads: int | None = None) -> "Answerer":
         """The answerer that the job names, or else the local one."""
@@ -107,13 +112,21 @@ class Worker:
                 about=job.about,
                 objects=objects,
                 answerer=self._answerer,
+                level=job.level,
+                answers=job.answers,
             )
         return replace(row, meta=self._meta)
 
     def _settings(self) -> dict[str, object]:
         job = self._job
         settings = self._asker.settings(
-            job.n, job.categories, threshold=job.threshold, about=job.about, answerer=self._answerer
+            job.n,
+            job.categories,
+            threshold=job.threshold,
+            about=job.about,
+            answerer=self._answerer,
+            level=job.level,
+            answers=job.answers,
         )
         return {**settings, "objects": self._boxes.fingerprint} if self._boxes else settings
 

@@ -20,6 +20,12 @@ def command(
     images: Annotated[Path | None, Option(metavar="DIR", help="Where the data set's photos are.")] = None,
     preset: Annotated[str | None, Option(metavar="NAME", help=PRESET_HELP)] = None,
     init: Annotated[str | None, Option(metavar="DIR|default", help="Fine-tune this model.")] = None,
+    only_aspects: Annotated[
+        bool,
+        Option(
+            "--only-aspects", help="Learn to write only questions that fit an aspect, and so have answers."
+        ),
+    ] = False,
     features: Annotated[
         list[Path] | None,
         Option(metavar="TSV", help="Bottom-up object features, for the paper's systems. Repeatable."),
@@ -42,6 +48,5 @@ def command(
     except ModuleNotFoundError:
         raise missing_extra("cgvqg train", "train") from None
     schedule = seed, epochs, max_steps
-    train(
-        Job(data, out, images, preset, init, *schedule, overwrite, tuple(features or ()), visualbert, vision)
-    )
+    sources = tuple(features or ()), visualbert, vision
+    train(Job(data, out, images, preset, init, *schedule, overwrite, *sources, only_aspects))

@@ -1,7 +1,7 @@
 """A data set's text and categories, however they were typed."""
 
-from cgvqg.questions.categories import CATEGORIES
 from cgvqg.spelling import plain_name
+from cgvqg.text.categories import CATEGORIES
 
 
 def tidy(text: str | None) -> str:

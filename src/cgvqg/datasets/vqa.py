@@ -8,7 +8,7 @@ import msgspec
 from cgvqg.datasets.dataset import Collector
 from cgvqg.datasets.text import read_json
 from cgvqg.errors import CgvqgError
-from cgvqg.questions.categories import CATEGORIES
+from cgvqg.text.categories import CATEGORIES
 
 
 class _Question(msgspec.Struct, gc=False):

@@ -15,9 +15,9 @@ from cgvqg.evaluation.overlap import REMEMBERED, Cider, Sentence, bleu_counts, p
 from cgvqg.evaluation.predictions import Prediction, by_example
 from cgvqg.evaluation.tallies import Tally, scores_from
 from cgvqg.evaluation.wording import ObjectNames, Words, asks_whether, is_yes_no, scored_words
-from cgvqg.questions.categories import CATEGORIES
-from cgvqg.questions.labelling.categorize import categorize
 from cgvqg.results.rows import Result
+from cgvqg.text.categories import CATEGORIES
+from cgvqg.text.labelling.categorize import categorize
 
 DISTINCT_PHOTOS = 100  # the share of distinct questions falls as photos are added, so their number is fixed
 SEED = 0

@@ -9,7 +9,6 @@ from cgvqg.batch.progress import progress_bar
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.evaluation.predictions import Asked, Prediction, by_example, read_predictions
-from cgvqg.images import read_photo
 from cgvqg.spelling import counted
 
 if TYPE_CHECKING:
@@ -72,20 +71,14 @@ def model_system(
     name: str, asker: "Asker", examples: Sequence[Example], n: int, tell: Callable[[str], None]
 ) -> System:
     """Ask about each photo twice: for n questions, and with the selector choosing, if there is one."""
-    from cgvqg.pipeline import Asker
-
     system = System(name)
     photos = {example.key: example.photo for example in examples if example.photo}
     with progress_bar(len(photos)) as bar:
         for key, path in photos.items():
             try:
-                photo = read_photo(path, at_least=asker.photo_size)
-                row = asker.ask(photo, n)
-                if row.categories:
-                    # Detecting is half the work. The paper's systems cannot be given objects.
-                    found = row.objects if isinstance(asker, Asker) else None
-                    system.own[key] = Prediction.of(asker.ask(photo, objects=found))
-                system.equal[key] = Prediction.of(row)
+                rows = asker.ask_each(path, [n, None] if asker.categories else [n])
+                for predictions, row in zip((system.equal, system.own), rows, strict=False):
+                    predictions[key] = Prediction.of(row)
             except PhotoError as error:
                 bar.clear()
                 tell(str(error))

@@ -1,1 +1,1 @@
-"""From objects to questions: select the categories, write candidates, check them, choose."""
+"""From a scene's facts to its questions: select categories, choose facts, and word them."""

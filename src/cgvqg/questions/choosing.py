@@ -1,122 +1,65 @@
-"""Choose a photo's questions from its candidates: good ones, unlike each other, about different things."""
+"""Choose a photo's facts: good ones, unlike each other, about different things. No weight here is fitted."""
 
-from collections import Counter
-from collections.abc import Sequence
-from functools import cache, lru_cache
+import math
+from collections.abc import Mapping, Sequence
 
-import numpy as np
+from cgvqg.questions.giveaways import shares_its_answer, side_by_side
+from cgvqg.scene.facts import YES_NO, Fact
+from cgvqg.scene.things import Scene
 
-from cgvqg.arrays import Array
-from cgvqg.questions.checks.candidates import Candidate
-from cgvqg.questions.english.form import Words
-from cgvqg.questions.merit import NATURAL, WEIGHTS, Weights, likenesses, traits
-
-SET_SIZE = 5  # in each so many questions, one should relate two things
-ABOUT_NOTHING = 4  # and at most this many may be yes/no questions about no object, which never run out
-_SHARED = ("shared word", "shared pair", "shared triple")
-
-
-def choose(
-    candidates: Sequence[Candidate],
-    wanted: int,
-    one_each: bool = False,
-    weights: Weights = WEIGHTS,
-    seed: int = 0,
-) -> list[Candidate]:
-    """Up to `wanted`, best first. With `one_each`, no category comes twice."""
-    if not candidates:
-        return []
-    chosen = Pool(candidates, seed, one_each).best(wanted, weights)
-    return [candidates[index] for index in chosen]
+# A fact's merit is its aspect's `worth`, plus these.
+SELECTOR = 0.5  # times the log of its category's score, over the usual 0.5
+FOCUS = 0.15  # times the log of the chance that a question of that category is about its thing
+PROMINENCE = 0.8  # times the side of its thing's box, or in full for the photo's subject
+ANSWERED = 1.0
+YES_OR_NO = -0.3
+DULL = -1.5  # an answer that the table calls dull, such as a count of one
+FILLER = 0.0  # a fact under this merit is asked only to make up a few, or if the user narrows the choice
+FEW = 3
+# Each fact that is chosen takes these from the others.
+SAME_CATEGORY = 0.5
+SAME_ASPECT = 0.7
+SAME_THING = 0.15
+SAME_ANSWER = 1.0
 
 
-class Pool:
-    """One photo's candidates as arrays, which any weights can choose from."""
-
-    def __init__(self, candidates: Sequence[Candidate], seed: int, one_each: bool = False) -> None:
-        self._candidates, self._one_each = candidates, one_each
-        each = [traits(candidate, seed) for candidate in candidates]
-        self._traits = np.array([[found.get(name, 0) for name in WEIGHTS] for found in each], np.float64)
-        self._likenesses = [likenesses(candidate) for candidate in candidates]
-        self._relates = np.array([candidate.kinds > 1 for candidate in candidates])
-        is_mixed = len({candidate.category for candidate in candidates}) > 1
-        self._is_idle = np.array([is_mixed and each.yes_no and not each.objects for each in candidates])
-
-        columns: dict[tuple[Words, int], int] = {}
-        held = [[columns.setdefault(run, len(columns)) for run in _runs(each.words)] for each in candidates]
-        self._runs = np.zeros((len(candidates), len(columns)))
-        self._runs[np.repeat(np.arange(len(held)), list(map(len, held))), np.concatenate(held)] = 1
-        self._run_lengths = np.array([len(words) for words, _ in columns])
-        self._against = cache(self._compare)
-
-    def best(self, wanted: int, weights: Weights) -> list[int]:
-        chosen = self._fill(wanted, weights, np.zeros(len(self._candidates)))
-        # "What is the person holding?" rules out all that name it, so a short set may do better without.
-        if len(chosen) < wanted <= SET_SIZE and not self._one_each:
-            for hides in [self._candidates[index].hides for index in chosen]:
-                barred = np.array([bool(hides) and each.hides == hides for each in self._candidates], float)
-                chosen = max(chosen, self._fill(wanted, weights, barred), key=len)
-        merits = self._traits @ [NATURAL[name] for name in WEIGHTS]
-        return sorted(chosen, key=lambda index: -merits[index])
-
-    def _fill(self, wanted: int, weights: Weights, clashes: Array) -> list[int]:
-        """Fill the places in turn, then let each be filled again now that the others are known."""
-        merits = self._traits @ [weights[name] for name in WEIGHTS]
-        costs = np.array([0, *(weights[name] for name in _SHARED)])[self._run_lengths]
-        alike = np.array([weights[name] for name in self._likenesses[0]])
-        sets = -(-wanted // SET_SIZE)
-        chosen: list[int] = []
-        # What the chosen questions add up to.
-        used, likeness = np.zeros(len(costs)), np.zeros(len(merits))
-
-        def count(index: int, times: int) -> None:
-            clashing, alike_in = self._against(index)
-            used[:] += times * self._runs[index]
-            clashes[:] += times * clashing
-            likeness[:] += times * (alike_in @ alike)
-
-        for turn in range(2 * wanted):
-            if turn >= wanted and chosen:
-                count(chosen.pop(0), -1)
-            # A run of words that one question has is new to being shared, and so costs for both.
-            scores = merits + likeness + self._runs @ (costs * ((used > 0) * 1.0 + (used == 1)))
-            if self._relates[chosen].sum() <= len(chosen) // SET_SIZE:
-                scores += weights["first relation"] * self._relates
-            is_barred = (clashes > 0) | (
-                self._is_idle & (self._is_idle[chosen].sum() >= ABOUT_NOTHING * sets)
-            )
-            if not is_barred.all():
-                chosen.append(int(np.where(is_barred, -np.inf, scores).argmax()))
-                count(chosen[-1], 1)
-        return chosen
-
-    def _compare(self, index: int) -> tuple[Array, Array]:
-        """Which candidates may not stand beside this one, and in which respects each is like it."""
-        this, respects = self._candidates[index], self._likenesses[index].items()
-        clashing = [
-            _clash(this, other) or (self._one_each and this.category == other.category)
-            for other in self._candidates
-        ]
-        alike_in = [
-            [value is not None and other[name] == value for name, value in respects]
-            for other in self._likenesses
-        ]
-        return np.array(clashing), np.array(alike_in, np.float64)
-
-
-def _clash(first: Candidate, second: Candidate) -> bool:
-    """Whether one gives the other's answer away, or both ask the same thing."""
+def merit(scene: Scene, fact: Fact, selector: float, focus: float) -> float:
+    things = fact.things
+    prominence = 1 if scene.subject in things else things[0].box.area ** 0.5 if things else 0.3
     return (
-        first.gist == second.gist
-        or first.words == second.words
-        or not first.hides.isdisjoint(second.tells)
-        or not second.hides.isdisjoint(first.tells)
-        or not first.hides.isdisjoint(second.hides)
+        fact.aspect.worth
+        + SELECTOR * math.log(2 * max(selector, 0.02))
+        + FOCUS * max(focus, -5)
+        + PROMINENCE * prominence
+        + ANSWERED * fact.is_answered
+        + YES_OR_NO * (fact.value in YES_NO)
+        + DULL * (fact.value in fact.aspect.dull)
     )
 
 
-@lru_cache(maxsize=8192)
-def _runs(words: Words) -> tuple[tuple[Words, int], ...]:
-    """Its runs of one to three words, each with its turn: a second "the" is shared only with a second."""
-    runs = Counter(words[at : at + n] for n in (1, 2, 3) for at in range(len(words) - n + 1))
-    return tuple((run, turn) for run, times in runs.items() for turn in range(times))
+def choose(
+    scene: Scene, merits: Mapping[Fact, float], wanted: int, one_each: bool, fill: bool
+) -> dict[Fact, Fact]:
+    """Up to `wanted`, best first, each with the form in which it is asked. `one_each` is of a category."""
+    left, chosen = dict(merits), list[Fact]()
+    asked: Sequence[Fact] = []
+    while left and len(chosen) < wanted:
+        best = max(left, key=left.__getitem__)
+        del left[best]
+        if merits[best] < FILLER and len(chosen) >= FEW and not fill:
+            continue
+        if one_each and any(fact.aspect.category == best.aspect.category for fact in chosen):
+            continue
+        if together := side_by_side(scene, [*chosen, best]):
+            chosen, asked = [*chosen, best], together
+            left = {fact: value - _likeness(fact, best) for fact, value in left.items()}
+    return dict(zip(chosen, asked, strict=True))
+
+
+def _likeness(fact: Fact, chosen: Fact) -> float:
+    return (
+        SAME_CATEGORY * (fact.aspect.category == chosen.aspect.category)
+        + SAME_ASPECT * (fact.aspect.name == chosen.aspect.name != "")
+        + SAME_THING * (fact.things[:1] == chosen.things[:1])
+        + SAME_ANSWER * (shares_its_answer(fact, chosen) or fact.value == chosen.value is not None)
+    )

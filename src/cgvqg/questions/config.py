@@ -8,7 +8,7 @@ import msgspec
 
 from cgvqg.errors import CgvqgError
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).parent.parent / "model"
 CONFIG, WEIGHTS = "config.json", "weights.safetensors"
 
@@ -16,6 +16,7 @@ CONFIG, WEIGHTS = "config.json", "weights.safetensors"
 SPECIAL_WORDS = ("<pad>", "<start>", "<end>")
 PAD, START, END = range(3)
 UNKNOWN_LABEL = "<unknown>"
+OWN = ""  # the aspect of a training question that fits none of the table's
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Architecture:
     tfidf: bool = True
     # Our additions to the paper.
     labelled_regions: bool = True  # a region is its label, box and appearance, and the whole photo is one
-    guided: bool = True  # normalized pooling, a focus object, guessed answers and grounded words
+    guided: bool = True  # normalized pooling, a focus object, and a fact to word
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,10 @@ class Vocabulary:
     words: list[str]
     categories: list[str]
     labels: list[str]
-    answers: list[str]
-    trusted_words: list[str] = field(default_factory=list)  # so common in the data that no check bars them
+    # Each aspect that it has learned to word, with the numbers of the forms. The first stands for no aspect.
+    aspects: dict[str, list[int]] = field(default_factory=dict)
+    # By category: the share of questions that fit no aspect, without a slot for a thing and with one.
+    own_shares: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,10 @@ class ModelConfig:
     architecture: Architecture
     vocabulary: Vocabulary
     training: dict[str, Any]
+
+    @property
+    def reads_dino(self) -> bool:
+        return "dinov2" in self.features
 
     def write(self, folder: Path) -> None:
         (folder / CONFIG).write_bytes(msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n")

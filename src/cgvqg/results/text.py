@@ -12,7 +12,8 @@ def as_text(row: Result) -> str:
     objects = ", ".join(f"{label} ({' '.join(numbers)})" for label, numbers in indexes.items())
     width = max((len(_with_answer(question)) for question in row.questions), default=0)
     questions = [f"  {_with_answer(question):{width}}  [{question.category}]" for question in row.questions]
-    lines = [row.image or "(image)", f"  objects: {objects or 'none'}", *(questions or ["  (no questions)"])]
+    none = f"no questions: {row.reason}" if row.reason else "no questions"
+    lines = [row.image or "(image)", f"  objects: {objects or 'none'}", *(questions or [f"  ({none})"])]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from cgvqg.arrays import Array
-from cgvqg.training.corpus import Corpus
+from cgvqg.training.corpus import QUESTION_COLUMNS, Corpus
 from cgvqg.vision.boxes import areas
 from cgvqg.vision.regions import geometry
 
@@ -22,6 +22,7 @@ class Scenes(NamedTuple):
     geometry: Tensor
     appearance: Tensor  # zero where there is no photo
     present: Tensor
+    meanings: Tensor | None = None  # of their names, where the labels do not give them
 
 
 class Batch(NamedTuple):
@@ -34,7 +35,10 @@ class Batch(NamedTuple):
     question_pass: Tensor
     words: Tensor  # ending in END, then padded
     focus: Tensor
-    answers: Tensor
+    aspects: Tensor  # negative for a question whose words are not learned
+    forms: Tensor
+    subjects: Tensor  # labels
+    others: Tensor
 
 
 def batch_order(corpus: Corpus, size: int, random: np.random.Generator) -> list[Array]:
@@ -89,7 +93,7 @@ def make_batch(
         times = (corpus.question_rates[questions] + random.random(len(questions))).astype(int)
         times[0] = max(times[0], 1)  # never an empty batch
         questions, image = np.repeat(questions, times), np.repeat(image, times)
-    category, focus, answers = (corpus.tables[name][questions] for name in ("categories", "focus", "answers"))
+    category, focus, *facts = (corpus.tables[name][questions] for name in QUESTION_COLUMNS)
     asked = np.zeros((len(images), categories), bool)
     asked[image, category] = True
 
@@ -102,9 +106,9 @@ def make_batch(
     integers = (
         *np.nonzero(passes),
         number[image, category],
-        corpus.tables["words"][rows] * real,
+        corpus.tables["words"].take(rows) * real,
         focus,
-        answers,
+        *facts,
     )
     pass_image, pass_category, *per_question = (torch.tensor(each, dtype=torch.int64) for each in integers)
     target, weight = (torch.tensor(each, dtype=torch.float32) for each in (asked[passes], 1 / chance[passes]))

@@ -10,30 +10,28 @@ from safetensors.numpy import load_file, save_file
 
 from cgvqg.arrays import Array
 from cgvqg.questions.config import END, Vocabulary
-from cgvqg.questions.english.nouns import GROUPS, mentions
+from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.training.text import Lesson
 from cgvqg.vision.regions import Regions
 
-MANY = 1000  # photos: enough to measure which kinds of question they get
-NO_ANSWER = -100  # what PyTorch's cross entropy ignores
-COLUMNS = ("labels", "words", "evidence", "categories", "focus", "answers", "appearance_start")
+QUESTION_COLUMNS = ("categories", "focus", "aspects", "forms", "subjects", "others")
 TABLES, APPEARANCE = "tables.safetensors", "appearance.float16"
+USUAL_COUNT = 50  # questions: a category with far fewer is shown as it is
 
 
 def write_corpus(
-    folder: Path, images: Iterable[tuple[Regions, Sequence[Lesson], set[str]]], vocabulary: Vocabulary
+    folder: Path, images: Iterable[tuple[Regions, Sequence[Lesson]]], vocabulary: Vocabulary
 ) -> None:
-    """`images` gives each one's regions, questions and evidence words."""
-    words, categories, labels, answers = (
+    words, categories, labels, aspects = (
         {name: number for number, name in enumerate(names)}
-        for names in (vocabulary.words, vocabulary.categories, vocabulary.labels, vocabulary.answers)
+        for names in (vocabulary.words, vocabulary.categories, vocabulary.labels, vocabulary.aspects)
     )
-    columns = {name: array("i") for name in COLUMNS}
-    counts = {name: array("i") for name in ("regions", "questions", "words", "evidence")}
+    columns = {name: array("i") for name in ("labels", "words", "appearance_start", *QUESTION_COLUMNS)}
+    counts = {name: array("i") for name in ("regions", "questions", "words")}
     boxes, appearance_rows = array("f"), 0
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / APPEARANCE).open("wb") as appearance:
-        for regions, lessons, evidence in images:
+        for regions, lessons in images:
             columns["labels"].extend(labels.get(label, 0) for label in regions.labels)
             boxes.extend(regions.boxes.ravel().tolist())
             columns["appearance_start"].append(-1 if regions.appearance is None else appearance_rows)
@@ -43,12 +41,16 @@ def write_corpus(
             for lesson in lessons:
                 columns["words"].extend([*(words[word] for word in lesson.words), END])
                 counts["words"].append(len(lesson.words) + 1)
-                columns["categories"].append(categories[lesson.category])
-                columns["focus"].append(focus_of(lesson.words, regions.labels))
-                columns["answers"].append(answers.get(lesson.answer or "", NO_ANSWER))
-            known = sorted(words[word] for word in evidence if word in words)
-            columns["evidence"].extend(known)
-            counts["evidence"].append(len(known))
+                row = (
+                    categories[lesson.category],
+                    focus_of(lesson, regions.labels),
+                    aspects.get(lesson.aspect, -1) if lesson.words else -1,
+                    lesson.form,
+                    labels.get(lesson.subject, 0),
+                    labels.get(lesson.other, 0),
+                )
+                for name, value in zip(QUESTION_COLUMNS, row, strict=True):
+                    columns[name].append(value)
             counts["regions"].append(len(regions.labels))
             counts["questions"].append(len(lessons))
     tables = {name: np.array(column) for name, column in columns.items()}
@@ -56,13 +58,12 @@ def write_corpus(
     save_file({**tables, "boxes": np.reshape(boxes, (-1, 4))}, folder / TABLES)
 
 
-def focus_of(words: Sequence[str], labels: Sequence[str]) -> int:
+def focus_of(lesson: Lesson, labels: Sequence[str]) -> int:
     """The region that a question is about: the largest of the first kind that it names, else region 0."""
-    named = [(mention.start, {mention.label}) for mention in mentions(words) if not mention.modifier]
-    grouped = [(at, GROUPS[word]) for at, word in enumerate(words) if word in GROUPS]
-    for _, kinds in sorted([*named, *grouped], key=lambda each: each[0]):
-        for index, label in enumerate(labels):
-            if label in kinds:
+    names = [bundled_vocabulary().find(label) for label in labels] if lesson.named else []
+    for kind in filter(None, map(bundled_vocabulary().find, lesson.named)):
+        for index, name in enumerate(names):
+            if name and name.is_a(kind.word):
                 return index
     return 0
 
@@ -86,15 +87,13 @@ class Corpus:
         """How often to show each question, so that images with and without a photo get the same kinds.
 
         Ours with a photo were picked for their yes/no questions. Shown as they are, they teach the model to
-        ask those whenever it sees a photo.
+        select those categories whenever it sees a photo.
         """
-        if not MANY <= self.has_photo.sum() <= len(self) / 2:
-            return np.ones(len(self.tables["categories"]))
-        first_words = self.tables["words"][self.tables["words_offsets"][:-1]]
-        _, kinds = np.unique([first_words, self.tables["categories"]], axis=1, return_inverse=True)
-        seen = self.has_photo[self.owners("questions")]
-        with_photo, without = (np.bincount(kinds, side) + 1 for side in (seen, ~seen))
-        rates = without / (~self.has_photo).sum() / (with_photo / self.has_photo.sum())
+        kinds, seen = self.tables["categories"], self.has_photo[self.owners("questions")]
+        with_photo, without = (np.bincount(kinds, side) for side in (seen, ~seen))
+        expected = without * self.has_photo.sum() / max((~self.has_photo).sum(), 1)
+        # The fewer images without a photo, the less they say about what is usual.
+        rates = ((expected + USUAL_COUNT) / (with_photo + USUAL_COUNT)) ** (~self.has_photo).mean()
         return np.where(seen, np.minimum(rates, 3)[kinds], 1)
 
     def spans(self, name: str, owners: Array) -> tuple[Array, Array]:
@@ -109,9 +108,3 @@ class Corpus:
         """For each item, its owner."""
         lengths = np.diff(self.tables[f"{name}_offsets"])
         return np.repeat(np.arange(len(lengths)), lengths)
-
-    def incidence(self, name: str, column: str, size: int) -> Array:
-        """A row for each image, saying which of `size` values its items have in `column`."""
-        table = np.zeros((len(self), size), np.float32)
-        table[self.owners(name), self.tables[column]] = 1
-        return table

@@ -11,41 +11,38 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from onnxscript.optimizer import optimize
 from torch import Tensor, nn
-from torch.nn import functional
 
 from cgvqg.training.batches import Scenes
-from cgvqg.training.network import Cgvqg
+from cgvqg.training.guided import GuidedCgvqg
 from cgvqg.vision.regions import GEOMETRY_WIDTH
 
 
-def _read_photo(network: Cgvqg, labels: Tensor, geometry: Tensor, appearance: Tensor) -> tuple[Tensor, ...]:
+def _read_photo(network: GuidedCgvqg, *regions: Tensor) -> tuple[Tensor, ...]:
     """A pass for each category, and a prompt for each category and region."""
-    scenes = Scenes(labels[None], geometry[None], appearance[None], (labels >= 0)[None])
+    labels, geometry, appearance, meanings = (part[None] for part in regions)
     categories = torch.arange(len(network.prior))
+    scenes = Scenes(labels, geometry, appearance, labels >= 0, meanings)
     encoded = network.encode(scenes, torch.zeros_like(categories), categories)
-    pooled = encoded.pooled[:, None].expand_as(encoded.regions)
-    start, context = network.prompt(encoded.category, pooled, encoded.regions)
+    context = network.photo_context(encoded.pooled[:, None].expand_as(encoded.regions), encoded.regions)
     return (
         (encoded.selector - network.prior).sigmoid(),
-        functional.logsigmoid(encoded.selector)[:, None] + network.focus_scores(encoded),
-        start,
+        network.focus_scores(encoded),
+        network.start(encoded.category).tanh(),
         network.generator.context_gates(context),
-        *(output[0] for output in network.grounding(scenes)),
+        network.familiarity(appearance[0, 0]),
     )
 
 
-def _next_word(
-    network: Cgvqg, word: Tensor, state: Tensor, cell: Tensor, gates: Tensor
-) -> tuple[Tensor, ...]:
-    return network.generator.step(word, state, cell, gates)
+def _read_facts(network: GuidedCgvqg, *facts: Tensor) -> tuple[Tensor, ...]:
+    return (network.generator.context_gates(network.fact_context(*facts), bias=False),)
 
 
-def _guess_answers(network: Cgvqg, state: Tensor, words: Tensor) -> tuple[Tensor, ...]:
-    return tuple(logits.softmax(dim=-1) for logits in network.answers(state, words))
+def _next_word(network: GuidedCgvqg, *inputs: Tensor) -> tuple[Tensor, ...]:
+    return network.generator.step(*inputs)
 
 
 class _Part(nn.Module):
-    def __init__(self, network: Cgvqg, function: Callable[..., tuple[Tensor, ...]]) -> None:
+    def __init__(self, network: GuidedCgvqg, function: Callable[..., tuple[Tensor, ...]]) -> None:
         super().__init__()
         self.network = network
         self.function = function
@@ -54,24 +51,30 @@ class _Part(nn.Module):
         return self.function(self.network, *inputs)
 
 
-def export_graphs(network: Cgvqg, folder: Path) -> None:
+def export_graphs(network: GuidedCgvqg, folder: Path) -> None:
     shape = network.shape
 
     def floats(width: int) -> Tensor:
         return torch.zeros(5, width)
 
-    numbers, lstm = torch.ones(5, dtype=torch.int64), shape.lstm_width
-    regions = {"geometry": floats(GEOMETRY_WIDTH), "appearance": floats(shape.appearance_width)}
+    def numbers() -> Tensor:
+        return torch.ones(5, dtype=torch.int64)
+
+    lstm, meaning = shape.lstm_width, network.label_meanings.shape[1]
+    regions = {
+        "labels": numbers(),
+        "geometry": floats(GEOMETRY_WIDTH),
+        "appearance": floats(shape.appearance_width),
+    }
+    facts = {"aspect": numbers() - 1, "form": numbers(), "subject": floats(meaning), "other": floats(meaning)}
     memory = {"state": floats(lstm), "cell": floats(lstm), "gates": floats(4 * lstm)}
-    question = {"state": floats(lstm), "words": torch.ones(5, 7, dtype=torch.int64)}
-    _export(_Part(network, _read_photo), folder / "encoder.onnx", {"labels": numbers, **regions})
-    _export(_Part(network, _next_word), folder / "generator.onnx", {"word": numbers, **memory})
-    _export(_Part(network, _guess_answers), folder / "answers.onnx", question)
+    _export(_Part(network, _read_photo), folder / "encoder.onnx", regions | {"meanings": floats(meaning)})
+    _export(_Part(network, _read_facts), folder / "facts.onnx", facts)
+    _export(_Part(network, _next_word), folder / "generator.onnx", {"word": numbers(), **memory})
 
 
 def _export(part: _Part, path: Path, inputs: dict[str, Tensor]) -> None:
-    free = torch.export.Dim.DYNAMIC
-    axes = tuple({0: free, 1: free} if name == "words" else {0: free} for name in inputs)
+    axes = tuple({0: torch.export.Dim.DYNAMIC} for _ in inputs)
     logging.disable(logging.WARNING)  # the exporter and the quantizer advise their own developers at length
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -16,10 +16,14 @@ from cgvqg.datasets.examples import Example
 from cgvqg.errors import PhotoError
 from cgvqg.images import Photo, read_photo
 from cgvqg.machine import cache_folder, cores
+from cgvqg.questions.model import regions_of
 from cgvqg.results.rows import DetectedObject
-from cgvqg.vision import appearance, detector
+from cgvqg.scene.reader import SceneReader, row_objects, tables_digest
+from cgvqg.scene.vocabulary import bundled_vocabulary
+from cgvqg.vision import detector, dino, siglip
+from cgvqg.vision.checkpoints import Folder
+from cgvqg.vision.graph_cache import GRAPH_VERSION
 from cgvqg.vision.regions import Regions, fractions, main_objects, with_whole_photo
-from cgvqg.vision.weights import GRAPH_VERSION, Folder
 
 CHUNK = 64  # photos between commits to the cache: the most that an interruption loses
 
@@ -33,6 +37,10 @@ class FeatureSource(ABC):
     labels: Sequence[str] = ()  # of its objects, beyond COCO's
     reads_photos = True  # if so, its features are worth caching
     uncovered = "about an image with no photo, which this preset needs"
+
+    @property
+    def cache_name(self) -> str:
+        return self.name
 
     def covers(self, example: Example) -> bool:
         """Whether it can say what the image looks like."""
@@ -48,11 +56,11 @@ class FeatureSource(ABC):
         return self.look(read_photo(example.photo, at_least=self.photo_size))[1]
 
 
-class VisionFeatures(FeatureSource):
+class DinoFeatures(FeatureSource):
     """The data set's boxes, or else the detector's, with DINOv2's appearance."""
 
-    name = f"detr-{detector.CELLS}-dinov2-{appearance.GRID}-{GRAPH_VERSION}"
-    width = appearance.WIDTH
+    name = f"detr-{detector.CELLS}-dinov2-{dino.GRID}-{GRAPH_VERSION}"
+    width = dino.WIDTH
     photo_size = detector.PHOTO_SIZE
 
     def __init__(self, device: str = "cpu", threads: int | None = 1, folder: Folder = None) -> None:
@@ -63,8 +71,8 @@ class VisionFeatures(FeatureSource):
         return detector.Detector(*self._options)
 
     @cached_property
-    def _appearance(self) -> appearance.Appearance:
-        return appearance.Appearance(*self._options)
+    def _appearance(self) -> dino.Dino:
+        return dino.Dino(*self._options)
 
     def look(self, photo: Photo) -> tuple[list[DetectedObject], Regions]:
         found = self._detector.detect(photo)
@@ -83,6 +91,47 @@ class VisionFeatures(FeatureSource):
         return Regions(labels, boxes, self._appearance.describe(photo, boxes) if photo else None)
 
 
+class SceneFeatures(DinoFeatures):
+    """The scene that asking reads, with SigLIP's appearance, or with DINOv2's for a model that began with it."""
+
+    def __init__(self, folder: Folder = None, reads_dino: bool = False) -> None:
+        super().__init__(folder=folder)
+        self._reads_dino = reads_dino
+        if not reads_dino:
+            self.name, self.width = (
+                f"detr-{detector.CELLS}-siglip2-{siglip.GRID}-{GRAPH_VERSION}",
+                siglip.WIDTH,
+            )
+
+    @property
+    def cache_name(self) -> str:
+        return f"{self.name}-{tables_digest(bundled_vocabulary())}"
+
+    @cached_property
+    def _reader(self) -> SceneReader:
+        return SceneReader(*self._options)
+
+    def look(
+        self, photo: Photo, given: list[DetectedObject] | None = None
+    ) -> tuple[list[DetectedObject], Regions]:
+        scene = self._reader.read(photo, given)
+        describe = self._appearance.describe if self._reads_dino else None
+        return row_objects(scene, photo), regions_of(scene, photo, describe)[1]
+
+    def regions(self, example: Example) -> Regions:
+        if example.objects is None or example.photo is None:
+            return super().regions(example)
+        photo = read_photo(example.photo, at_least=self.photo_size)
+        boxes = np.reshape([each.box for each in example.objects], (-1, 4)) * (
+            (photo.width, photo.height) * 2
+        )
+        corners = boxes.round().astype(int).tolist()
+        given = [
+            DetectedObject(x.label, 1, tuple(box)) for x, box in zip(example.objects, corners, strict=True)
+        ]
+        return self.look(photo, given)[1]
+
+
 def cached_regions(examples: Sequence[Example], source: FeatureSource) -> Iterator[Regions | PhotoError]:
     """Each example's regions, in order. The cache is keyed by a photo's bytes, so it may move or change."""
 
@@ -95,7 +144,7 @@ def cached_regions(examples: Sequence[Example], source: FeatureSource) -> Iterat
     if not source.reads_photos:
         yield from map(extract, examples)
         return
-    path = cache_folder() / "features" / f"{source.name}.sqlite"
+    path = cache_folder() / "features" / f"{source.cache_name}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(path, timeout=600)) as cache, ThreadPoolExecutor(cores()) as pool:
         cache.execute("CREATE TABLE IF NOT EXISTS regions (key BLOB PRIMARY KEY, labels, boxes, appearance)")

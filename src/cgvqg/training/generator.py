@@ -22,8 +22,8 @@ class Generator(nn.Module):
     def logits(self, states: Tensor) -> Tensor:
         return functional.linear(self.to_word(self.dropout(states)), self.words.weight, self.word_bias)
 
-    def forward(self, start: Tensor, context: Tensor, words: Tensor) -> tuple[Tensor, Tensor]:
-        """The summed loss of `words`, and the state after each question's last word."""
+    def forward(self, start: Tensor, context: Tensor, words: Tensor) -> Tensor:
+        """The summed loss of `words`."""
         read = self.dropout(self.words(functional.pad(words[:, :-1], (1, 0), value=START)))
         inputs = torch.cat([read, context[:, None].expand(-1, words.shape[1], -1)], dim=-1)
         with torch.autocast(words.device.type, enabled=False):
@@ -31,13 +31,13 @@ class Generator(nn.Module):
                 inputs.float(), (start[None].float(), torch.zeros_like(start[None]).float())
             )
         real = words != PAD
-        loss = functional.cross_entropy(self.logits(states[real]), words[real], reduction="sum")
-        return loss, states[torch.arange(len(words), device=words.device), real.sum(1) - 1]
+        return functional.cross_entropy(self.logits(states[real]), words[real], reduction="sum")
 
-    def context_gates(self, context: Tensor) -> Tensor:
+    def context_gates(self, context: Tensor, bias: bool = True) -> Tensor:
         """The context's share of the gates, which is the same at every step."""
         from_input, _, input_bias, state_bias = self.lstm.parameters()
-        return functional.linear(context, from_input[:, self.words.embedding_dim :], input_bias + state_bias)
+        weight = from_input[:, self.words.embedding_dim :]
+        return functional.linear(context, weight, input_bias + state_bias if bias else None)
 
     def step(self, word: Tensor, state: Tensor, cell: Tensor, gates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """One step of `forward`: the next word's log probabilities, the new state and the new cell."""

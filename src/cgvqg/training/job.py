@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cgvqg.errors import UsageError
 from cgvqg.questions.config import CONFIG, WEIGHTS, ModelConfig, model_folder, read_config
-from cgvqg.training.features import FeatureSource
+from cgvqg.training.features import FeatureSource, SceneFeatures
 from cgvqg.training.paper.bottom_up import TsvFeatures
 from cgvqg.training.paper.presets import PAPER_PRESETS, PaperPreset
 from cgvqg.training.paper.sources import photo_sources
@@ -30,6 +30,7 @@ class Job:
     features: tuple[Path, ...] = ()
     visualbert: Path | None = None
     vision: Path | None = None
+    only_aspects: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,19 @@ def make_plan(job: Job) -> Plan:
         raise UsageError("--visualbert is for the presets paper and paper-no-tfidf")
     if job.features and (preset.architecture.guided or preset.architecture.system == "grnn-photo"):
         raise UsageError("--features is for the paper's systems that read objects, such as --preset paper")
-    source = (
-        TsvFeatures(job.features) if job.features else photo_sources(None, 1, job.vision)[preset.features]
-    )
+    source: FeatureSource
+    if preset.architecture.guided:
+        source = SceneFeatures(job.vision, reads_dino=bool(base and base.reads_dino))
+    elif job.only_aspects:
+        raise UsageError("--only-aspects is not for the paper's systems")
+    else:
+        source = (
+            TsvFeatures(job.features) if job.features else photo_sources(None, 1, job.vision)[preset.features]
+        )
     shape = replace(preset.architecture, appearance_width=source.width)
-    preset = replace(preset, architecture=shape, epochs=job.epochs or preset.epochs)
+    preset = replace(
+        preset, architecture=shape, epochs=job.epochs or preset.epochs, only_aspects=job.only_aspects
+    )
     return Plan(job, name, preset, source, base, VisualBert(job.visualbert) if pretrained else None)
 
 
@@ -87,6 +96,6 @@ def check_destination(job: Job) -> None:
     if not job.overwrite:
         raise UsageError(f"{job.out}: holds a model already; name a new folder, or add --overwrite")
     read_config(job.out)
-    ours = {CONFIG, WEIGHTS, "encoder.onnx", "generator.onnx", "answers.onnx"}
+    ours = {CONFIG, WEIGHTS, "encoder.onnx", "generator.onnx", "facts.onnx", "answers.onnx"}
     if others := sorted({path.name for path in out.iterdir()} - ours):
         raise UsageError(f"{job.out}: also holds {others[0]}, which --overwrite would delete; move it first")

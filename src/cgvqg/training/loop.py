@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import send_to_device
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from torch import nn
 from tqdm import tqdm
 
@@ -115,7 +115,9 @@ class Trainer:
         """Load the checkpoint, if there is one, and return the step to go on from."""
         if not self.checkpoint.exists():
             return 0
-        tensors = load_file(self.checkpoint)
+        tensors = load(
+            self.checkpoint.read_bytes()
+        )  # not mapped, since Windows would not then let it be replaced
         step = int(tensors.pop("step"))
         weights, state = {}, optimizer.state_dict()
         for key, value in tensors.items():

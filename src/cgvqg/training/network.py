@@ -7,19 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cgvqg.questions.config import PAD, Architecture, Vocabulary
-from cgvqg.questions.english.words import tokenize
-from cgvqg.training.batches import Batch, Scenes, make_batch
+from cgvqg.arrays import Array
+from cgvqg.questions.config import Architecture, Vocabulary
+from cgvqg.text.words import tokenize
+from cgvqg.training.batches import Batch, Scenes
 from cgvqg.training.bottleneck import Bottleneck
-from cgvqg.training.corpus import NO_ANSWER, Corpus
+from cgvqg.training.corpus import Corpus
 from cgvqg.training.encoder import MAX_POSITIONS, Encoder
 from cgvqg.training.generator import Generator
-from cgvqg.training.grounding import Grounding
 from cgvqg.vision.regions import GEOMETRY_WIDTH
-
-ANSWER_WEIGHT = 0.3
-CALIBRATION_PHOTOS = 1000
-MAX_PRIOR_SHIFT = 0.6
 
 
 class Encoded(NamedTuple):
@@ -62,40 +58,18 @@ class Cgvqg(nn.Module):
         self.selector = nn.Linear(shape.width, 1)
         self.start = nn.Linear(shape.width, shape.lstm_width)
         self.generator = Generator(shape, len(vocabulary.words))
-        if shape.guided:
-            self.whole_photo_weight = nn.Parameter(torch.zeros(()))  # its IDF is zero
-            self.focus = nn.Linear(shape.width, 1)
-            self.context = nn.Linear(2 * shape.width, shape.width)
-            self.answers = AnswerGuesser(shape, len(vocabulary.words), len(vocabulary.answers))
-            self.grounding = Grounding(shape, vocabulary).requires_grad_(False)  # it is fitted apart
 
     def count(self, corpus: Corpus) -> None:
         """Take the TF-IDF weights and the categories' priors from the training data."""
         if isinstance(self.appearance, Bottleneck):
             self.appearance.fit(corpus)
-        holds = corpus.incidence("regions", "labels", self.tfidf.shape[1])
-        asked = corpus.incidence("questions", "categories", self.tfidf.shape[0])
-        # Half an occurrence each gives a label that the data lacks an even, finite weight.
-        together = asked.T @ holds + 0.5
-        idf = np.log((len(corpus) + 1) / (holds.sum(axis=0) + 1))
-        self.tfidf.copy_(torch.from_numpy(together / together.sum(axis=0) * idf))
+        categories, labels = self.tfidf.shape
+        asked = np.zeros((len(corpus), categories), np.float32)
+        asked[corpus.owners("questions"), corpus.tables["categories"]] = 1
+        image, label = np.unique([corpus.owners("regions"), corpus.tables["labels"]], axis=1)
+        together = np.array([np.bincount(label, column[image], labels) for column in asked.T])
+        self.tfidf.copy_(torch.from_numpy(tfidf(together, np.bincount(label, None, labels), len(corpus))))
         self.prior.copy_(torch.from_numpy((asked.sum(axis=0) + 0.5) / (len(corpus) + 1)).logit())
-
-    def calibrate(self, corpus: Corpus, seed: int) -> None:
-        """After training: settle each category's prior, and learn which words each photo supports."""
-        self.eval()
-        photos = np.flatnonzero(corpus.has_photo)[:CALIBRATION_PHOTOS]
-        logits = []
-        with torch.no_grad():
-            for start in range(0, len(photos), 32):
-                batch = make_batch(corpus, photos[start : start + 32], len(self.prior), 0, None)
-                logits.append(self.encode(batch.scenes, batch.pass_image, batch.pass_category).selector)
-        if logits:
-            # The usual logit lies below the share's. For a category that suits few photos it lies far below,
-            # and taking that out would select it for photos that it does not suit.
-            usual = torch.cat(logits).view(len(photos), -1).mean(dim=0)
-            self.prior.copy_(usual.maximum(self.prior - MAX_PRIOR_SHIFT))
-        self.grounding.fit(corpus, seed)
 
     def describe(self, scenes: Scenes) -> Tensor:
         """Step 1: a vector for each region."""
@@ -112,64 +86,38 @@ class Cgvqg(nn.Module):
             present = present & ~is_whole_photo
         summary, regions = self.encoder(self.category_words[category], self.describe(scenes)[image], present)
 
-        weights = (self.tfidf[category].gather(1, labels) if self.shape.tfidf else 1.0) * present
-        if self.shape.guided:
-            weights = torch.where(is_whole_photo, self.whole_photo_weight.exp() / 4, weights)
-        if self.shape.guided or not self.shape.tfidf:
-            weights = weights / weights.sum(dim=1, keepdim=True).clamp(min=1e-6)
-        pooled = (weights[..., None] * regions).sum(dim=1)
+        pooled = (self.pooling(labels, category, present)[..., None] * regions).sum(dim=1)
         return Encoded(summary, regions, pooled, self.selector(pooled)[:, 0], present)
 
-    def focus_scores(self, encoded: Encoded) -> Tensor:
-        """The log probability that a question of the category is about each region."""
-        scores: Tensor = self.focus(encoded.regions)[..., 0].float()
-        return scores.masked_fill(~encoded.present, -1e4).log_softmax(dim=-1)
+    def pooling(self, labels: Tensor, category: Tensor, present: Tensor) -> Tensor:
+        """Step 3: each region's weight. Without TF-IDF, they make a plain mean."""
+        if self.shape.tfidf:
+            return self.tfidf[category].gather(1, labels) * present
+        return present / present.sum(dim=1, keepdim=True).clamp(min=1)
 
-    def prompt(self, category: Tensor, pooled: Tensor, focus: Tensor) -> tuple[Tensor, Tensor]:
+    def prompt(self, category: Tensor, pooled: Tensor) -> tuple[Tensor, Tensor]:
         """Step 5's inputs: the generator's first state, and what it reads beside each word."""
-        context = self.context(torch.cat([pooled, focus], dim=-1)) if self.shape.guided else pooled
-        return self.start(category).tanh(), context
+        return self.start(category).tanh(), pooled
+
+    def selector_loss(self, encoded: Encoded, batch: Batch) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(
+            encoded.selector.float(), batch.pass_asked, batch.pass_weight, reduction="sum"
+        )
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Losses, summed over the batch."""
         encoded = self.encode(batch.scenes, batch.pass_image, batch.pass_category)
-        own = batch.question_pass
-        start, context = self.prompt(
-            encoded.category[own], encoded.pooled[own], encoded.regions[own, batch.focus]
-        )
-        words_loss, last_states = self.generator(start, context, batch.words)
-        selector_loss = functional.binary_cross_entropy_with_logits(
-            encoded.selector.float(), batch.pass_asked, batch.pass_weight, reduction="sum"
-        )
-        losses = {"words": words_loss, "selector": selector_loss}
-        if self.shape.guided:
-            losses["focus"] = functional.nll_loss(
-                self.focus_scores(encoded)[own], batch.focus, reduction="sum"
-            )
-            losses["answers"] = ANSWER_WEIGHT * sum(
-                functional.cross_entropy(logits, batch.answers, ignore_index=NO_ANSWER, reduction="sum")
-                for logits in self.answers(last_states, batch.words)
-            )
-        return losses
+        prompt = self.prompt(encoded.category[batch.question_pass], encoded.pooled[batch.question_pass])
+        return {"words": self.generator(*prompt, batch.words), "selector": self.selector_loss(encoded, batch)}
 
 
-class AnswerGuesser(nn.Module):
-    """Guesses a question's answer with the photo, and blind.
-
-    Users never see these. One tells which questions give each other away, the other which need no photo.
-    """
-
-    def __init__(self, shape: Architecture, words: int, answers: int) -> None:
-        super().__init__()
-        self.seeing = nn.Linear(shape.lstm_width, answers)
-        self.words = nn.Embedding(words, 64)
-        self.blind = nn.Sequential(nn.Linear(64, 192), nn.GELU(), nn.Linear(192, answers))
-        self.dropout = nn.Dropout(2 * shape.dropout)
-        nn.init.normal_(self.words.weight, std=0.1)
-
-    def forward(self, last_states: Tensor, words: Tensor) -> tuple[Tensor, Tensor]:
-        bag = (self.words(words) * (words != PAD)[..., None]).sum(dim=1)
-        return self.seeing(self.dropout(last_states)), self.blind(self.dropout(bag))
+def tfidf(together: Array, holding: Array, images: int) -> Array:
+    """By category and label, from the images that have both, and the images that hold each label."""
+    # Half an occurrence each gives a label that the data lacks an even, finite weight.
+    together = together + 0.5
+    idf = np.log((images + 1) / (holding + 1))
+    # Features that come without labels all have one, whose IDF of zero would leave nothing to pool.
+    return np.asarray(together / together.sum(axis=0) * (idf if idf[holding > 0].any() else 1))
 
 
 def _number_words(categories: list[str]) -> Tensor:

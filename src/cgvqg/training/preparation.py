@@ -2,21 +2,25 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.files import printable
-from cgvqg.questions.config import Vocabulary
+from cgvqg.questions.config import OWN, Vocabulary
 from cgvqg.spelling import counted
-from cgvqg.training.corpus import write_corpus
+from cgvqg.training.corpus import focus_of, write_corpus
 from cgvqg.training.features import FeatureSource, cached_regions
 from cgvqg.training.presets import Preset
-from cgvqg.training.text import MAX_CATEGORIES, Lesson, TextPreparer, choose_vocabulary
+from cgvqg.training.text import MAX_CATEGORIES, Lesson, TextPreparer, choose_vocabulary, slotted
 from cgvqg.vision.regions import Regions
+
+MAX_NAMED = 2
 
 
 def prepare(
@@ -32,12 +36,23 @@ def prepare(
     if preset.photos_only:
         text.skipped[source.uncovered] = sum(len(x.questions) for x in examples if not source.covers(x))
         examples = list(filter(source.covers, examples))
-    lessons = [text.lessons(example) for example in examples]
+    pairs = [(example, lessons) for example in examples if (lessons := text.lessons(example))]
+    examples, lessons = [example for example, _ in pairs], [lessons for _, lessons in pairs]
+    if guided := preset.architecture.guided:
+        # Which words become slots depends on what each photo holds, unless only the table's wordings count.
+        seen = repeat(None) if preset.only_aspects else _regions(examples, source)
+        lessons = [
+            [
+                slotted(x, regions.labels if isinstance(regions, Regions) else (), preset.only_aspects)
+                for x in each
+            ]
+            for each, regions in zip(lessons, seen, strict=False)
+        ]
     if base is not None and not learn_words:
         vocabulary = base
     else:
         labels = source.labels or (each.label for example in examples for each in example.objects or [])
-        vocabulary = choose_vocabulary([lesson for each in lessons for lesson in each], labels, base)
+        vocabulary = choose_vocabulary([lesson for each in lessons for lesson in each], labels, base, guided)
     if len(vocabulary.categories) > MAX_CATEGORIES:
         raise CgvqgError(
             f"the data has {len(vocabulary.categories)} categories; the limit is {MAX_CATEGORIES}"
@@ -49,25 +64,42 @@ def prepare(
     kept = [index for index, each in enumerate(known) if each]
     used: Counter[str] = Counter()
 
-    def images() -> Iterator[tuple[Regions, Sequence[Lesson], set[str]]]:
-        found = cached_regions([examples[index] for index in kept], source)
-        for index, regions in zip(
-            kept, tqdm(found, "features", len(kept), unit="image", disable=None), strict=True
-        ):
+    def images() -> Iterator[tuple[Regions, Sequence[Lesson]]]:
+        for index, regions in zip(kept, _regions([examples[index] for index in kept], source), strict=True):
             if isinstance(regions, PhotoError):
                 tqdm.write(f"cgvqg: {printable(str(regions))}", file=sys.stderr)
                 text.skipped["about a photo that cannot be read"] += len(known[index])
                 continue
             used.update(lesson.category for lesson in known[index])
-            yield regions, known[index], text.evidence(examples[index])
+            yield _with_named(regions, known[index]), known[index]
 
     write_corpus(folder, images(), vocabulary)
     new_words = len(words) - len(base.words if base else [])
     questions = counted(used.total(), "question")
+    in_aspects = sum(lesson.aspect != OWN for each in known for lesson in each)
     lines = [
         f"{folder.name}: {questions}, {counted(len(words), 'word')} ({new_words:,} new)",
         *(f"  {printable(name)}: {count:,}" for name, count in used.most_common()),
+        *([f"  of these, {in_aspects:,} fit an aspect"] if guided else []),
         *(f"  skipped {count:,}: {reason}" for reason, count in text.skipped.most_common() if count),
     ]
     print("\n".join(lines), file=sys.stderr)
     return vocabulary
+
+
+def _regions(examples: Sequence[Example], source: FeatureSource) -> Iterable[Regions | PhotoError]:
+    return tqdm(cached_regions(examples, source), "features", len(examples), unit="image", disable=None)
+
+
+def _with_named(regions: Regions, lessons: Sequence[Lesson]) -> Regions:
+    """Where there is no photo to look at, what its questions name is taken to be in it, as its subject.
+
+    That is how the network meets more things than the boxes have labels for.
+    """
+    if regions.appearance is not None:
+        return regions
+    firsts = (lesson for lesson in lessons if lesson.named and lesson.category != "object_presence")
+    named = list(dict.fromkeys(x.named[0] for x in firsts if not focus_of(x, regions.labels)))[:MAX_NAMED]
+    return Regions(
+        [*regions.labels, *named], np.vstack([regions.boxes, *[regions.boxes[0]] * len(named)]), None
+    )

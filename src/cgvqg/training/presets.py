@@ -8,10 +8,11 @@ from cgvqg.questions.config import Architecture
 @dataclass(frozen=True)
 class Preset:
     architecture: Architecture = field(default_factory=Architecture)
-    features: str = "dinov2"  # which feature source describes the photos
+    features: str = "dinov2"  # what describes the photos to one of the paper's systems
     photos_only: bool = False  # leave out images that have boxes but no photo
     disturb: bool = True  # shift and drop boxes, as a detector would
     keep_other: bool = False  # questions of no category get one, "other", and are not dropped
+    only_aspects: bool = False  # questions of no aspect teach the selector, but not the generator
     epochs: int = 16
     batch_size: int = 256  # images; small data sets get smaller batches
     learning_rate: float = 4e-3  # at the full batch size
@@ -20,7 +21,16 @@ class Preset:
     sampled_categories: int = 3  # encoder passes an image, beyond those for its own categories
 
 
-_BUNDLED = Architecture(layers=2, lstm_width=512, dropout=0.15, appearance_rank=32, appearance_noise=1.0)
-PRESETS = {"default": Preset(_BUNDLED, epochs=18, weight_decay=0.2)}
+_BUNDLED = Architecture(
+    width=128,
+    layers=2,
+    feed_forward=384,
+    word_width=128,
+    lstm_width=256,
+    dropout=0.05,
+    appearance_rank=32,
+    appearance_noise=1.0,
+)
+PRESETS = {"default": Preset(_BUNDLED, epochs=6, batch_size=128, learning_rate=5e-3, sampled_categories=2)}
 
 FINE_TUNING = Preset(keep_other=True, epochs=12, learning_rate=3e-3, sampled_categories=2)

@@ -1,6 +1,8 @@
 """`cgvqg train` from end to end: read, prepare, fit, save."""
 
+import hashlib
 import sys
+from contextlib import suppress
 from datetime import timedelta
 from itertools import chain
 from pathlib import Path
@@ -17,6 +19,7 @@ from cgvqg.files import written_whole
 from cgvqg.questions.config import ModelConfig, Vocabulary, model_folder
 from cgvqg.training.corpus import Corpus
 from cgvqg.training.features import FeatureSource
+from cgvqg.training.guided import GuidedCgvqg
 from cgvqg.training.job import Job, Plan, check_destination, make_plan
 from cgvqg.training.loop import Trainer
 from cgvqg.training.network import Cgvqg
@@ -27,6 +30,7 @@ from cgvqg.training.saving import load_weights, save_model
 from cgvqg.training.workspace import fingerprint, share_checkpoint, workspace
 
 VOCABULARY = "vocabulary.json"
+PHOTOS = "photos.txt"
 VALIDATION_IMAGES = 2000  # the validation losses only show progress, so a sample will do
 LONGEST_WAIT = timedelta(days=7)  # the other processes wait while one makes the features
 
@@ -59,6 +63,8 @@ def prepare_run(
         raise CgvqgError("no question is left to train on; the lines above say why")
     if "val" in examples:
         prepare(work / "val", examples["val"], preset, source, vocabulary, learn_words=False)
+    photos = {example.photo for example in examples["train"] if example.photo}
+    (work / PHOTOS).write_text(" ".join(sorted(filter(None, map(_short_digest, photos)))))
     with written_whole(work / VOCABULARY) as draft:  # last, since it marks the preparation as done
         draft.write_bytes(msgspec.json.encode(vocabulary))
 
@@ -77,13 +83,19 @@ def fit_and_save(work: Path, plan: Plan, accelerator: Accelerator) -> None:
         return
     torch.manual_seed(job.seed)
     record = _record(plan) | {"val_losses": trainer.losses(validation) if validation else None}
+    record["photos"] = (work / PHOTOS).read_text().split()  # so that `eval` can tell them from held-out ones
     network.cpu().eval()
-    if isinstance(network, Cgvqg) and network.shape.guided:
-        print("learning which words each photo supports", file=sys.stderr)
-        network.calibrate(corpus, job.seed)
+    if isinstance(network, GuidedCgvqg):
+        network.calibrate(corpus)
     check_destination(job)  # again, since hours may have passed
     saved = save_model(network, vocabulary, plan.source.name, record, job.out)
     print(f"saved {saved} in {job.out}", file=sys.stderr)
+
+
+def _short_digest(photo: Path) -> str | None:
+    with suppress(OSError), photo.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
+    return None
 
 
 def _accelerator() -> Accelerator:
@@ -109,7 +121,7 @@ def _starting_network(plan: Plan, vocabulary: Vocabulary, corpus: Corpus) -> Net
         plan.visualbert.network(shape, vocabulary) if plan.visualbert else new_network(shape, vocabulary)
     )
     if plan.base:
-        load_weights(network, model_folder(plan.job.init))
+        load_weights(network, model_folder(plan.job.init), partly=plan.base.format == 1)
     if isinstance(network, Cgvqg):
         network.count(corpus)
     return network
@@ -118,6 +130,12 @@ def _starting_network(plan: Plan, vocabulary: Vocabulary, corpus: Corpus) -> Net
 def _record(plan: Plan) -> dict[str, Any]:
     """How the model was made, for its config."""
     job, base = plan.job, plan.base
-    record = {"preset": plan.name, "init": base and base.name, "seed": job.seed, "epochs": plan.preset.epochs}
+    record = {
+        "preset": plan.name,
+        "init": base and base.name,
+        "seed": job.seed,
+        "epochs": plan.preset.epochs,
+        "only_aspects": job.only_aspects,
+    }
     files = {"feature_files": [str(path.resolve()) for path in job.features]} if job.features else {}
     return {**record, **files}

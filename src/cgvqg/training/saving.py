@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 from cgvqg.errors import CgvqgError
 from cgvqg.files import written_whole
 from cgvqg.questions.config import FORMAT, WEIGHTS, ModelConfig, Vocabulary
-from cgvqg.training.network import Cgvqg
+from cgvqg.training.guided import GuidedCgvqg
 
 if TYPE_CHECKING:
     from cgvqg.training.paper.networks import Network
@@ -32,7 +32,7 @@ def save_model(
         folder.mkdir()
         (folder / WEIGHTS).write_bytes(stored)
         ModelConfig(FORMAT, name, features, network.shape, vocabulary, training).write(folder)
-        if isinstance(network, Cgvqg) and network.shape.guided:
+        if isinstance(network, GuidedCgvqg):
             from cgvqg.training.export import export_graphs
 
             export_graphs(network, folder)
@@ -47,11 +47,15 @@ def read_weights(folder: Path) -> dict[str, torch.Tensor]:
 
 
 @torch.no_grad()
-def load_weights(network: torch.nn.Module, folder: Path) -> None:
-    """Where the network has grown by new words, labels or categories, the new rows stay as they are."""
+def load_weights(network: torch.nn.Module, folder: Path, partly: bool = False) -> None:
+    """Where the network has grown by new words, labels or categories, the new rows stay as they are.
+
+    With `partly`, so do the parts that the folder's format lacks.
+    """
     stored = read_weights(folder)
     try:
         for name, tensor in network.state_dict().items():
-            tensor[tuple(slice(size) for size in stored[name].shape)] = stored[name].to(tensor.dtype)
+            if name in stored or not partly:
+                tensor[tuple(slice(size) for size in stored[name].shape)] = stored[name].to(tensor.dtype)
     except (KeyError, IndexError, RuntimeError) as error:
         raise CgvqgError(f"{folder / WEIGHTS}: another model's weights: {error}") from None

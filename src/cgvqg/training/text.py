@@ -1,39 +1,40 @@
-"""Prepare a data set's questions: clean them, give them categories, and choose the vocabulary."""
+"""Prepare a data set's questions: clean them, sort them into categories and aspects, and choose the words."""
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from cgvqg.datasets.examples import Example, HumanQuestion
-from cgvqg.questions.categories import CATEGORIES
-from cgvqg.questions.config import SPECIAL_WORDS, UNKNOWN_LABEL, Vocabulary
-from cgvqg.questions.english.cleaning import clean, is_acceptable
-from cgvqg.questions.english.premises import presupposed_words
-from cgvqg.questions.english.words import tokenize
-from cgvqg.questions.labelling.categorize import categorize
+from cgvqg.questions.config import OWN, SPECIAL_WORDS, UNKNOWN_LABEL, Vocabulary
+from cgvqg.questions.slots import FORMS, SLOTS
+from cgvqg.scene.aspects import bundled_aspects
+from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.spelling import plain_name
+from cgvqg.text.categories import CATEGORIES
+from cgvqg.text.cleaning import clean, is_acceptable
+from cgvqg.text.labelling.categorize import categorize
+from cgvqg.training.wordings import mentions, sorted_into_aspect, with_a_slot, wordings
 from cgvqg.vision.labels import LABELS
 from cgvqg.vision.regions import WHOLE_PHOTO
 
 MAX_WORDS = 24
-MAX_ANSWERS = 600
 MAX_CATEGORIES = 64
 OTHER = "other"
-# Our lists of words to avoid were drawn up for large, general data. Smaller data has its own subject, and
-# a word in this share of its questions is plainly wanted.
-TRUSTED_SHARE = 0.02
-GENERAL_DATA = 50_000  # questions
 
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
     """A question as the model learns it."""
 
-    words: tuple[str, ...]
+    words: tuple[str, ...]  # none, if it teaches only which categories and things are asked about
     category: str
-    answer: str | None
+    aspect: str = OWN
+    form: int = 0
+    subject: str = UNKNOWN_LABEL
+    other: str = UNKNOWN_LABEL
+    named: tuple[str, ...] = ()  # the labels of the things that it names
 
 
 class TextPreparer:
@@ -47,15 +48,6 @@ class TextPreparer:
     def lessons(self, example: Example) -> list[Lesson]:
         return [lesson for question in example.questions if (lesson := self._lesson(question))]
 
-    def evidence(self, example: Example) -> set[str]:
-        """Words for what the photo must hold, by its questions and answers. Dropped questions tell too."""
-        found: set[str] = set()
-        for question in example.questions:
-            words, answer = self._cleaned(question.text) or (), tokenize(question.answer or "")
-            if answer not in (["0"], ["none"], ["nothing"]):
-                found.update(words if answer == ["yes"] else presupposed_words(words), answer)
-        return found
-
     def _lesson(self, question: HumanQuestion) -> Lesson | None:
         words = self._cleaned(question.text)
         if not words:
@@ -67,8 +59,9 @@ class TextPreparer:
             or self._categorize(question.text, question.answer)
             or self._fallback
         ):
-            category = self._spellings.get(plain_name(category), category)  # as the model spells it
-            return Lesson(words, category, sys.intern(" ".join(tokenize(question.answer or ""))) or None)
+            return Lesson(
+                words, self._spellings.get(plain_name(category), category)
+            )  # as the model spells it
         else:
             reason = "in none of the categories (give them one, or use --init default, to keep them)"
         self.skipped[reason] += 1
@@ -80,30 +73,57 @@ def _cleaned(text: str) -> tuple[str, ...] | None:
     return tuple(map(sys.intern, words)) if words and is_acceptable(words) else None
 
 
+def slotted(lesson: Lesson, labels: Collection[str], only_aspects: bool) -> Lesson:
+    """As a question of an aspect, or else of the model's own. `labels` are those of its photo's things."""
+    found = sorted_into_aspect(lesson.words)
+    # An aspect is asked only of a thing that is found, so "the triangle" of a drawing must stay a word.
+    is_found = found and (only_aspects or not found.subject or _is_among(found.subject.word, labels))
+    lesson = replace(lesson, named=tuple(each.name.everyday.label for each in mentions(lesson.words)))
+    if not (found and found.aspect and found.aspect.category == lesson.category and is_found):
+        if only_aspects:
+            return replace(lesson, words=())
+        found = with_a_slot(lesson.words, labels)
+    subject, other = (name.label if name else UNKNOWN_LABEL for name in (found.subject, found.other))
+    aspect = found.aspect.id if found.aspect else OWN
+    return Lesson(found.words, lesson.category, aspect, found.form.number, subject, other, lesson.named)
+
+
+def _is_among(kind: str, labels: Collection[str]) -> bool:
+    return any(name and name.is_a(kind) for name in map(bundled_vocabulary().find, labels))
+
+
 def choose_vocabulary(
-    lessons: Sequence[Lesson], labels: Iterable[str], base: Vocabulary | None
+    lessons: Sequence[Lesson], labels: Iterable[str], base: Vocabulary | None, guided: bool
 ) -> Vocabulary:
     """What `base` knows keeps its numbers, so that its weights still apply."""
-    start = base or Vocabulary(list(SPECIAL_WORDS), [], [UNKNOWN_LABEL, WHOLE_PHOTO, *LABELS], [])
+    start = base or Vocabulary(list(SPECIAL_WORDS), [], [UNKNOWN_LABEL, WHOLE_PHOTO, *LABELS])
+    worded = [lesson for lesson in lessons if lesson.words]
     # In a large data set a rare word is most often a misspelling.
-    least = min(max(len(lessons) // 12_000, 1), 10)
-    words = Counter(word for lesson in lessons for word in set(lesson.words))
-    answers = Counter(lesson.answer for lesson in lessons if lesson.answer)
-    categories = {lesson.category for lesson in lessons}
-
-    def extended(known: list[str], more: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys([*known, *more]))
-
-    common = (word for word, count in words.items() if count >= TRUSTED_SHARE * len(lessons))
-    return Vocabulary(
-        words=extended(start.words, sorted(word for word, count in words.items() if count >= least)),
-        categories=extended(
-            start.categories, [*(c for c in CATEGORIES if c in categories), *sorted(categories)]
-        ),
-        labels=extended(start.labels, sorted(set(labels))),
-        answers=extended(start.answers, (answer for answer, _ in answers.most_common(MAX_ANSWERS)))
-        or ["yes"],
-        trusted_words=extended(start.trusted_words, sorted(common))
-        if base or len(lessons) < GENERAL_DATA
-        else [],
+    least = min(max(len(worded) // 12_000, 1), 10)
+    words = Counter(word for lesson in worded for word in set(lesson.words))
+    asked = Counter(lesson.category for lesson in lessons)
+    vocabulary = Vocabulary(
+        _extended(start.words, sorted(word for word, count in words.items() if count >= least)),
+        _extended(start.categories, [*(each for each in CATEGORIES if each in asked), *sorted(asked)]),
+        _extended(start.labels, sorted(set(labels))),
     )
+    if not guided:
+        return vocabulary
+
+    aspects = [each for each in bundled_aspects().values() if each.category in vocabulary.categories]
+    forms = {each.id: [form.number for form in FORMS if wordings(each, form)] for each in aspects}
+    table_words = {
+        word for each in aspects for form in FORMS for text in wordings(each, form) for word in text
+    }
+    own = Counter((lesson.category, lesson.form > 0) for lesson in worded if lesson.aspect == OWN)
+    return Vocabulary(
+        _extended(vocabulary.words, [*SLOTS, *sorted(table_words)]),
+        vocabulary.categories,
+        _extended(vocabulary.labels, (x.label for x in bundled_vocabulary().names if x.role != "hidden")),
+        {OWN: [], **{name: [] for name in start.aspects}, **forms},
+        {name: (own[name, False] / asked[name], own[name, True] / asked[name]) for name, _ in own},
+    )
+
+
+def _extended(known: list[str], more: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([*known, *more]))

@@ -20,3 +20,11 @@ def overlaps(boxes: Array) -> Array:
     """Intersection over union for each pair of boxes."""
     shared, area = intersections(boxes), areas(boxes)
     return np.asarray(shared / np.maximum(area[:, None] + area[None] - shared, 1e-9))
+
+
+def patch_shares(boxes: Array, grid: int) -> Array:
+    """How much of each patch of a grid lies in each box. The boxes are fractions of the photo."""
+    edges = np.arange(grid + 1) / grid
+    inside = np.minimum(boxes[:, 2:, None], edges[1:]) - np.maximum(boxes[:, :2, None], edges[:-1])
+    across, down = np.maximum(inside, 0).swapaxes(0, 1) * grid
+    return np.asarray((down[:, :, None] * across[:, None, :]).reshape(len(boxes), grid * grid), np.float32)

@@ -13,8 +13,9 @@ from cgvqg.arrays import Array
 from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
 from cgvqg.vision.boxes import overlaps
+from cgvqg.vision.checkpoints import DETR, Folder
+from cgvqg.vision.graph_cache import open_graph
 from cgvqg.vision.labels import COCO_IDS, LABELS
-from cgvqg.vision.weights import DETR, Folder, open_graph
 
 if TYPE_CHECKING:
     import onnx

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 import onnx
-from PIL import Image
 
 from cgvqg.arrays import Array
-from cgvqg.vision.appearance import PATCH, WIDTH
-from cgvqg.vision.graph import Graph
+from cgvqg.vision.dino import PATCH, WIDTH
+from cgvqg.vision.graph import Graph, resampled
 
 
 def dino(weights: Mapping[str, Array], grid: int, int8: bool) -> onnx.ModelProto:
@@ -45,8 +44,4 @@ def dino(weights: Mapping[str, Array], grid: int, int8: bool) -> onnx.ModelProto
 
 def _positions(table: Array, grid: int) -> Array:
     """The learned 37 x 37 position embeddings, sampled on our grid."""
-    planes = table[1:].T.reshape(WIDTH, 37, 37)
-    small = [
-        np.asarray(Image.fromarray(plane).resize((grid, grid), Image.Resampling.BICUBIC)) for plane in planes
-    ]
-    return np.concatenate([table[:1], np.reshape(small, (WIDTH, -1)).T])
+    return np.concatenate([table[:1], resampled(table[1:], grid)])

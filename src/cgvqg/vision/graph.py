@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
+from PIL import Image
 
 from cgvqg.arrays import Array
 
@@ -46,6 +47,11 @@ class Graph:
 
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, np.array(shape))
+
+    def split(self, x: str, parts: int) -> list[str]:
+        outputs = [f"Split_{len(self._nodes)}_{part}" for part in range(parts)]
+        self._nodes.append(helper.make_node("Split", [x], outputs, axis=-1, num_outputs=parts))
+        return outputs
 
     def normalized_pixels(self, height: int | str, width: int | str) -> str:
         """The input `pixels`, RGB bytes, scaled as models trained on ImageNet expect."""
@@ -98,6 +104,14 @@ class Graph:
         graph = helper.make_graph(nodes, "cgvqg", self._inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_OPS, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9)
+
+
+def resampled(positions: Array, grid: int) -> Array:
+    """Position embeddings that were learned on one square grid, sampled on another."""
+    side = round(len(positions) ** 0.5)
+    planes = map(Image.fromarray, positions.T.reshape(-1, side, side))
+    small = [np.asarray(plane.resize((grid, grid), Image.Resampling.BICUBIC)) for plane in planes]
+    return np.reshape(small, (-1, grid * grid)).T
 
 
 def _quantized(weight: Array) -> tuple[Array, Array]:

@@ -10,10 +10,10 @@ import torch
 from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.images import ImageSource, read_photo
 from cgvqg.questions.config import ModelConfig
-from cgvqg.questions.english.words import sentence
-from cgvqg.questions.labelling.categorize import categorize
 from cgvqg.request import Request, checked_request
 from cgvqg.results.rows import FORMAT, Meta, Question, Result
+from cgvqg.text.labelling.categorize import categorize
+from cgvqg.text.words import sentence
 from cgvqg.training.batches import Scenes
 from cgvqg.training.features import FeatureSource
 from cgvqg.training.network import Cgvqg
@@ -22,8 +22,8 @@ from cgvqg.training.paper.networks import Network, new_network
 from cgvqg.training.paper.sources import source_of
 from cgvqg.training.saving import load_weights, read_weights
 from cgvqg.training.text import OTHER
+from cgvqg.vision.checkpoints import Folder
 from cgvqg.vision.regions import Regions, geometry
-from cgvqg.vision.weights import Folder
 
 BASELINE_QUESTIONS = 5  # without a selector or -n
 
@@ -64,8 +64,10 @@ class PaperAsker:
         threshold: float | None = None,
         about: object = None,
         answerer: object = None,
+        level: object = None,
+        answers: bool = True,
     ) -> dict[str, Any]:
-        return self._request(n, categories, threshold, about=about, answers=answerer).settings()
+        return self._request(n, categories, threshold, about=about, answers=answerer, level=level).settings()
 
     @torch.inference_mode()
     def ask(
@@ -78,8 +80,12 @@ class PaperAsker:
         about: object = None,
         objects: object = None,
         answerer: object = None,
+        level: object = None,
+        answers: bool = True,
     ) -> Result:
-        request = self._request(n, categories, threshold, about=about, answers=answerer, objects=objects)
+        request = self._request(
+            n, categories, threshold, about=about, answers=answerer, objects=objects, level=level
+        )
         photo = read_photo(image, at_least=self.photo_size)
         found, regions = self._source.look(photo)
         scene = self._scene(regions)
@@ -90,6 +96,10 @@ class PaperAsker:
             scores, questions = {}, [self._question(draft, None, draft.probability) for draft in drafts]
         meta = Meta(FORMAT, self.name, request.settings())
         return Result(photo.name, photo.width, photo.height, meta, scores, found, questions, photo.digest)
+
+    def ask_each(self, image: ImageSource, counts: Sequence[int | None]) -> list[Result]:
+        photo = read_photo(image, at_least=self.photo_size)
+        return [self.ask(photo, n) for n in counts]
 
     def _by_category(
         self, network: Cgvqg, scene: Scenes, request: Request
@@ -102,9 +112,7 @@ class PaperAsker:
         drafts = []
         if chosen:
             rows, n = [self.categories.index(name) for name in chosen], request.n or len(chosen)
-            start, context = network.prompt(
-                encoded.category[rows], encoded.pooled[rows], encoded.pooled[rows]
-            )
+            start, context = network.prompt(encoded.category[rows], encoded.pooled[rows])
             drafts = in_turns(lstm_beams(network.generator, start, context, -(-n // len(rows))), n)
         questions = [
             self._question(each, chosen[each.prompt], scores[chosen[each.prompt]]) for each in drafts
@@ -130,4 +138,4 @@ class PaperAsker:
         for option, value in lacking.items():
             if value is not None:
                 raise UsageError(f"{self.name}, one of the paper's systems, does not take --{option}")
-        return checked_request(self.categories, n, categories, threshold, None)
+        return checked_request(self.categories, n, categories, threshold)

@@ -4,6 +4,7 @@ from torch import Tensor
 
 from cgvqg.errors import CgvqgError
 from cgvqg.questions.config import Architecture, Vocabulary
+from cgvqg.training.guided import GuidedCgvqg
 from cgvqg.training.network import Cgvqg
 from cgvqg.training.paper.baseline import Baseline
 from cgvqg.training.paper.grnn import Grnn
@@ -14,6 +15,8 @@ Network = Cgvqg | Baseline
 
 def new_network(shape: Architecture, vocabulary: Vocabulary, category_words: Tensor | None = None) -> Network:
     match shape.system:
+        case "cgvqg" if shape.guided:
+            return GuidedCgvqg(shape, vocabulary)
         case "cgvqg":
             return Cgvqg(shape, vocabulary, category_words)
         case "grnn" | "grnn-photo":

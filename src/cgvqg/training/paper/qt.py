@@ -45,7 +45,7 @@ class Qt(Baseline):
         )
         divergence = torch.distributions.kl_divergence(posterior, prior).mean(dim=0)
         return {
-            "words": self.generator(*self._prompt(given, posterior.rsample()), batch.words)[0],
+            "words": self.generator(*self._prompt(given, posterior.rsample()), batch.words),
             "type": functional.cross_entropy(self.type_scores(photos), types, reduction="sum"),
             "divergence": divergence.clamp(min=FREE_NATS).sum() * len(types),
         }

@@ -7,11 +7,11 @@ import torch
 
 from cgvqg.errors import CgvqgError
 from cgvqg.questions.config import ModelConfig
-from cgvqg.training.features import FeatureSource, VisionFeatures
+from cgvqg.training.features import DinoFeatures, FeatureSource
 from cgvqg.training.paper.bottom_up import TsvFeatures
 from cgvqg.training.paper.faster_rcnn import FasterRcnnFeatures
 from cgvqg.training.paper.vgg import VggFeatures
-from cgvqg.vision.weights import Folder
+from cgvqg.vision.checkpoints import Folder
 
 
 def photo_sources(device: str | None, threads: int | None, vision: Folder) -> dict[str, FeatureSource]:
@@ -20,7 +20,7 @@ def photo_sources(device: str | None, threads: int | None, vision: Folder) -> di
     Without `device`, Faster R-CNN takes a GPU if there is one.
     """
     return {
-        "dinov2": VisionFeatures(device or "cpu", threads, vision),
+        "dinov2": DinoFeatures(device or "cpu", threads, vision),
         "vgg16": VggFeatures(device or "cpu", threads, vision),
         "faster-rcnn": FasterRcnnFeatures(device or ("cuda" if torch.cuda.is_available() else "cpu")),
     }

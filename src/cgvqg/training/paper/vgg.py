@@ -12,9 +12,10 @@ from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
 from cgvqg.runtime import Session
 from cgvqg.training.features import FeatureSource
+from cgvqg.vision.checkpoints import Checkpoint, Folder
 from cgvqg.vision.graph import Graph
+from cgvqg.vision.graph_cache import GRAPH_VERSION, open_graph
 from cgvqg.vision.regions import WHOLE_PHOTO, Regions
-from cgvqg.vision.weights import GRAPH_VERSION, Checkpoint, Folder, open_graph
 
 # torchvision's ImageNet weights, as safetensors.
 VGG = Checkpoint(

@@ -1,1 +1,0 @@
-"""Hold drafts to the photo: what is there, which one is meant, and what is worth asking."""

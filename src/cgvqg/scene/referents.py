@@ -1,0 +1,132 @@
+"""What a question may call the things of a scene, so that a reader knows which are meant."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cgvqg.scene.aspects import bundled_aspects
+from cgvqg.scene.geometry import RELATIONS, is_left_of
+from cgvqg.scene.things import SURE, Scene, Thing
+from cgvqg.scene.vocabulary import Name
+
+NOTICED = 0.25  # of a thing's area: a smaller rival does not confuse a reader
+LIKELY = 0.2  # nor does a less likely one
+VAGUE = ("object", "structure")
+MANY = 0.75  # how sure the look of several must be
+
+
+@dataclass(frozen=True)
+class Referent:
+    things: tuple[Thing, ...]  # largest first
+    name: Name  # the word that is used
+    several: bool = False
+    which: str = ""  # what tells it from its like: "on the left"
+    anchor: "Referent | None" = None  # what `which` names, if it takes a second fact to find this one
+
+    @property
+    def thing(self) -> Thing:
+        return self.things[0]
+
+    @property
+    def is_plural(self) -> bool:
+        return self.name.is_always_plural or (self.several and bool(self.name.plural))
+
+    @property
+    def noun(self) -> str:
+        return self.name.plural if self.is_plural else self.name.word
+
+    @property
+    def phrase(self) -> str:
+        return f"{self.noun} {self.which}".rstrip()
+
+    @property
+    def confidence(self) -> float:
+        return self.thing.chances.get(self.name, self.thing.confidence)
+
+
+def referents(scene: Scene) -> list[Referent]:
+    """Each thing that can be singled out, and each name's things together."""
+    found = []
+    for name in dict.fromkeys(thing.sure_name for thing in scene.things):
+        alike = sorted((x for x in scene.things if x.sure_name is name), key=lambda x: -x.box.area)
+        if name is None or (name.word in VAGUE and (alike != [scene.subject] or alike[0].box.area < 0.1)):
+            continue  # "an object", somewhere
+        ones = [one for thing in alike[:4] if (one := _singled_out(scene, thing, name))]
+        found += ones
+        company = [x for x in scene.named(name) if x not in alike and x.confidence > 0.6]
+        if len(alike) + len(company) > 1 and not (ones and not ones[0].which and not name.plural):
+            found.append(Referent((*alike, *company), name, several=True))
+    return found
+
+
+def in_general(scene: Scene, referent: Referent, completely: bool = False) -> Referent | None:
+    """The same things without their name: "the animal". `completely` allows no other of that kind at all."""
+    thing = referent.thing
+    group = next((x for x in thing.name.groups if thing.chances[x] >= SURE), None)
+    if group is None or referent.anchor:
+        return None
+    if group.word in VAGUE and thing is not scene.subject:
+        return None  # so wide a word points only to what the photo is of
+    if completely and any(x.confidence > LIKELY for x in scene.rivals(group, referent.things)):
+        return None
+    if not _rivals(scene, group, referent.things):
+        return replace(referent, name=group, which="")
+    return None if referent.several else _singled_out(scene, thing, group)
+
+
+def by_relation(scene: Scene, known: Sequence[Referent]) -> Iterator[Referent]:
+    """Things that only another one singles out, as "the animal to the left of the bench"."""
+    anchors = [each for each in known if not each.several and not each.which]
+    for thing in (x for x in scene.things if x.sure_name and x.box.area > 0.004):
+        for name in [thing.sure_name, *(x for x in thing.name.groups if thing.chances[x] >= SURE)]:
+            if name is None or not (rivals := _rivals(scene, name, [thing])):
+                continue
+            # Without a sure rival, the phrase would not be needed.
+            if any(x.sure_name for x in rivals) and (found := _relating(thing, name, rivals, anchors)):
+                yield from found
+                break
+
+
+def _relating(thing: Thing, name: Name, rivals: list[Thing], anchors: list[Referent]) -> list[Referent]:
+    found = []
+    for anchor in (each for each in anchors if not each.thing.name.may_be(thing.name)):
+        box, others = anchor.thing.box, [x.box for x in rivals if x is not anchor.thing]
+        phrases = {
+            "to the left of": is_left_of(thing.box, box) and all(x.x > box.x for x in others),
+            "to the right of": is_left_of(box, thing.box) and all(x.x < box.x for x in others),
+        }
+        for aspect in bundled_aspects().values():
+            if aspect.phrase and thing.name.is_a(*aspect.kinds) and anchor.name.is_a(*aspect.others):
+                holds = RELATIONS[aspect.relation]
+                phrases[aspect.phrase] = holds(thing.box, box) and not any(holds(x, box) for x in others)
+        if others and (phrase := next((each for each in reversed(phrases) if phrases[each]), None)):
+            found.append(Referent((thing,), name, which=f"{phrase} the {anchor.noun}", anchor=anchor))
+    return found[:2]
+
+
+def _rivals(scene: Scene, name: Name, things: Sequence[Thing]) -> list[Thing]:
+    box = things[0].box
+    return [
+        other
+        for other in scene.rivals(name, things)
+        if other.box.area > NOTICED * box.area
+        and other.confidence > LIKELY
+        # What it stands on, or a second, looser box around it.
+        and not (box.share_in(other.box) > 0.9 and (other.confidence < SURE or not name.kind))
+    ]
+
+
+def _singled_out(scene: Scene, thing: Thing, name: Name) -> Referent | None:
+    rivals = _rivals(scene, name, [thing])
+    if not rivals:
+        return Referent((thing,), name, several=not thing.detected_as and _looks_like_many(scene, thing))
+    if not thing.detected_as or len(rivals) > 3 or not name.article:
+        return None
+    if thing.box.x < 0.5 and all(is_left_of(thing.box, other.box) for other in rivals):
+        return Referent((thing,), name, which="on the left" if len(rivals) == 1 else "on the far left")
+    if thing.box.x > 0.5 and all(is_left_of(other.box, thing.box) for other in rivals):
+        return Referent((thing,), name, which="on the right" if len(rivals) == 1 else "on the far right")
+    return None
+
+
+def _looks_like_many(scene: Scene, thing: Thing) -> bool:
+    return scene.values(bundled_aspects()["number"], scene.look_at(thing))["many"] > MANY

@@ -1,0 +1,73 @@
+"""The parts of a photo that names and aspects are read from, each compared with every text."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cgvqg.arrays import Array
+from cgvqg.scene.geometry import Box
+from cgvqg.vision.boxes import patch_shares
+from cgvqg.vision.siglip import GRID, Patches
+
+WHOLE = Box(0, 0, 1, 1)
+COVERED = 0.85  # how much of a patch's weight goes where another thing is in the way
+
+
+class Region(NamedTuple):
+    part: str  # as an aspect's `region` names it
+    box: Box = WHOLE
+
+
+SCENE = Region("scene")
+
+
+class Look(NamedTuple):
+    vector: Array
+    cosines: Array  # by row of the embeddings
+
+
+class Looks:
+    """Regions are pooled when first needed. Several at once cost little more than one."""
+
+    def __init__(self, patches: Patches, texts: Array, boxes: Sequence[Box], aspect_ratio: float) -> None:
+        self._patches, self._texts, self._boxes, self._aspect_ratio = patches, texts, boxes, aspect_ratio
+        self._covers = patch_shares(np.reshape(boxes, (-1, 4)), GRID)
+        self._seen: dict[Region, Look] = {}
+
+    def __getitem__(self, region: Region) -> Look:
+        self.prepare([region])
+        return self._seen[region]
+
+    def prepare(self, regions: Iterable[Region]) -> None:
+        is_first = not self._seen
+        new = [each for each in dict.fromkeys(regions) if each not in self._seen and each != SCENE]
+        if new or is_first:
+            shares = np.reshape([self._shares(region) for region in new], (-1, GRID * GRID))
+            looks = map(Look, *self._patches.pool(shares, self._texts, is_first))
+            self._seen |= zip([SCENE] * is_first + new, looks, strict=True)
+
+    def _shares(self, region: Region) -> Array:
+        box = region.box
+        # A head is about as tall as half the body is wide, unless the photo shows little else.
+        head = min(max(0.55 * box.width * self._aspect_ratio / max(box.height, 1e-6), 0.2), 0.6)
+        in_the_way = [each.area < 0.7 * box.area for each in self._boxes]
+        match region.part:
+            case "head":
+                box = box.part(0.15, 0, 0.85, head)
+            case "torso":
+                box = box.part(0.15, 0.8 * head, 0.85, min(0.8 * head + 0.35, 1))
+            case "behind":
+                around = Box(box.left - 0.25, box.top - 0.15, box.right + 0.25, box.top + 0.5 * box.height)
+                outside = np.subtract(*patch_shares(np.array([around, box]), GRID)).clip(0)
+                return np.asarray(outside * (1 - self._covers.max(axis=0, initial=0)))
+            case "sky":
+                box = Box(0, 0, 1, 0.25)
+            case "middle":
+                box = Box(0, 0.3, 1, 0.7)
+            case "ground":
+                box = Box(0, 0.75, 1, 1)
+            case "cell":
+                in_the_way = [False] * len(in_the_way)
+        covered = self._covers[np.array(in_the_way, bool)].max(axis=0, initial=0)
+        return np.asarray(patch_shares(np.array([box]), GRID)[0] * (1 - COVERED * covered))

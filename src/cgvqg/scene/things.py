@@ -1,0 +1,156 @@
+"""A scene: the things in a photo, and how sure we are of each."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cgvqg.arrays import softmax
+from cgvqg.scene.aspects import UNSUITED, Aspect, bundled_aspects
+from cgvqg.scene.calibration import Evidence, chance, fitted, log_odds
+from cgvqg.scene.geometry import Box
+from cgvqg.scene.naming import SCALE, Namer, Shares
+from cgvqg.scene.regions import SCENE, WHOLE, Looks, Region
+from cgvqg.scene.vocabulary import NOTHING, Name
+from cgvqg.vision.tones import Tones
+
+SURE = 0.85  # what a question may take for granted
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    chances: Mapping[Name, float]  # of its name, and of each kind above it
+    box: Box = WHOLE
+    detected_as: str = ""  # the label of its box, which is then known to hold one thing and not several
+    label: str = ""  # a user's own spelling
+    evidence: Evidence | None = None  # behind a name that the image tower gave it, for calibration
+
+    @property
+    def name(self) -> Name:
+        return next(iter(self.chances))
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[self.name]
+
+    @cached_property
+    def sure_name(self) -> Name | None:
+        """The narrowest name that a question may use for it."""
+        return next((name for name, p in self.chances.items() if p >= SURE and name.role != "hidden"), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    looks: Looks
+    namer: Namer
+    tones: Tones
+    things: Sequence[Thing]  # with a box, in the order of the row's objects
+    subject: Thing | None = None  # what the photo is of, unless that is a person or a place
+    surroundings: Sequence[Thing] = ()  # the place and the stuff, which have no box
+    # Detections too weak to be things. They still forbid "the dog" beside one, and a no. None: not searched.
+    doubts: Sequence[Thing] | None = None
+
+    @cached_property
+    def shares(self) -> Shares:
+        """What the whole photo is of."""
+        return self.namer.shares(self.looks[SCENE].cosines)
+
+    @property
+    def is_document(self) -> bool:
+        return not self.things and self.shares[self.namer.vocabulary[NOTHING]] > 0.5
+
+    @cached_property
+    def is_outdoors(self) -> bool | None:
+        shares = self.values(bundled_aspects()["setting"], SCENE)
+        return True if shares["outdoors"] > 0.6 else False if shares["indoors"] > 0.6 else None
+
+    def likeness(self, aspect: Aspect, region: Region) -> dict[str, tuple[float, float]]:
+        """Each value's logit in the region and in the whole photo, less the mean, by its likeliest sense."""
+        rows = self.namer.embeddings.rows[aspect.id]
+        cosines = np.array([self.looks[each].cosines[rows] for each in (region, SCENE)])
+        logits = SCALE * np.maximum.reduceat(cosines, aspect.first_senses, axis=1)
+        logits -= logits.mean(axis=1, keepdims=True)
+        return {UNSUITED: (0.0, 0.0)} | dict(zip(aspect.values, map(tuple, logits.T.tolist()), strict=True))
+
+    def values(self, aspect: Aspect, region: Region, among: Sequence[str] = ()) -> dict[str, float]:
+        """The chance of each of an aspect's values, or of those `among` them, and that it has none of them."""
+        weights = value_weights(aspect)
+        logits = {
+            value: weights["region"] * near + weights["photo"] * whole + weights.get(f"value {value}", 0)
+            for value, (near, whole) in self.likeness(aspect, region).items()
+            if value in (among or aspect.values) or value == UNSUITED
+        }
+        return dict(zip(logits, softmax(np.array([*logits.values()])).tolist(), strict=True))
+
+    def vouching_for(self, index: int) -> "Scene":
+        """A thing that the user points at needs no second opinion."""
+        doubted = self.things[index]
+        sure = replace(doubted, chances={name: max(p, SURE) for name, p in doubted.chances.items()})
+        things = [sure if thing is doubted else thing for thing in self.things]
+        return replace(self, things=things, subject=sure if self.subject is doubted else self.subject)
+
+    def look_at(self, thing: Thing) -> Region:
+        """Where a thing shows best. The whole photo's vector is the sharper one, if the photo is of it."""
+        return SCENE if thing is self.subject and thing.box.area > 0.1 else Region("box", thing.box)
+
+    def named(self, name: Name) -> list[Thing]:
+        return [thing for thing in self.things if thing.name.is_a(name.word)]
+
+    def has(self, kind: str) -> bool:
+        return any(x.sure_name and x.sure_name.is_a(kind) for x in (*self.things, *self.surroundings))
+
+    def rivals(self, name: Name, of: Sequence[Thing]) -> list[Thing]:
+        """Whatever else, sure or not, the name might mean."""
+        return [x for x in (*self.things, *(self.doubts or ())) if x not in of and x.name.may_be(name)]
+
+    def count_evidence(self, name: Name) -> Evidence | None:
+        """Why the things of this name may be all that there are. None if they were not found one by one."""
+        found = self.named(name)
+        if not found or not all(thing.detected_as for thing in found):
+            return None
+        doubts = [thing.confidence for thing in self.rivals(name, found)]
+        inside = (a.box.share_in(b.box) for a in found for b in found if a is not b)
+        return {
+            "bias": 1.0,
+            "weakest": log_odds(min(thing.confidence for thing in found)),
+            "smallest": math.log(min(thing.box.area for thing in found)),
+            "count": math.log(len(found)),
+            "doubt": max(doubts, default=0),
+            "doubts": math.log1p(len(doubts)),
+            "inside": max(inside, default=0),
+            "clutter": math.log1p(len(self.things)),
+            f"label {found[0].detected_as}": 1.0,
+        }
+
+    def count_chance(self, name: Name) -> float:
+        """That there are just as many as were found. A user's boxes are taken to be complete."""
+        evidence = self.count_evidence(name)
+        return 0.0 if evidence is None else 1.0 if self.doubts is None else chance("count", evidence)
+
+    def absence_evidence(self, name: Name) -> Evidence | None:
+        """Why there may be no such thing. None unless the detector looked for one, and saw no trace."""
+        if self.doubts is None or not name.coco or self.rivals(name, ()):
+            return None
+        regions = [SCENE, *(Region("box", thing.box) for thing in self.things)]
+        margins = [
+            self.namer.best(cosines, (name.word,)) - self.namer.best(cosines)
+            for cosines in (self.looks[region].cosines for region in regions)
+        ]
+        return {
+            "bias": 1.0,
+            "in the photo": margins[0],
+            "in a box": max(margins),
+            "clutter": math.log1p(len(self.things)),
+            f"label {name.coco}": 1.0,
+        }
+
+    def absence_chance(self, name: Name) -> float:
+        evidence = self.absence_evidence(name)
+        return 0.0 if evidence is None else chance("absence", evidence)
+
+
+def value_weights(aspect: Aspect) -> Mapping[str, float]:
+    """Its own, or its first variant's, or those for an aspect that has not been measured."""
+    return next(fitted()[name] for name in (aspect.id, aspect.name, "look") if name in fitted())

@@ -1,0 +1,79 @@
+"""SigLIP 2's image tower: one pass over a photo gives a vector for it, and for any box in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from cgvqg.arrays import Array, softmax
+from cgvqg.images import Photo
+from cgvqg.runtime import Session
+from cgvqg.vision.checkpoints import IMAGE_TOWER, Folder
+from cgvqg.vision.graph_cache import open_graph
+
+if TYPE_CHECKING:
+    import onnx
+
+GRID = 14  # patches a side
+SIDE = 16 * GRID
+WIDTH = 768
+RANGES = Path(__file__).with_name("siglip_ranges.safetensors")
+
+
+class Seen(NamedTuple):
+    """A row for each region."""
+
+    vectors: Array  # of length 1
+    cosines: Array  # with each text
+
+
+@dataclass(frozen=True)
+class Patches:
+    """One photo as the tower saw it."""
+
+    features: Array  # by patch, row by row
+    attention: Array  # by patch and head
+    head: Session
+
+    def pool(self, shares: Array, texts: Array, whole_first: bool = False) -> Seen:
+        """A region is a row of weights on the patches. `whole_first` adds the whole photo before them.
+
+        Only that one uses the head's own attention, which is drawn to the few patches that sum up the photo.
+        """
+        shares = (shares + 1e-9) / (shares + 1e-9).sum(axis=1, keepdims=True)
+        by_head = np.broadcast_to(shares, (self.attention.shape[1], *shares.shape))
+        if whole_first:
+            by_head = np.concatenate([softmax(self.attention.T)[:, None], by_head], axis=1)
+        by_head = np.ascontiguousarray(by_head, np.float32)
+        return Seen(*self.head(patches=self.features, shares=by_head, texts=texts))
+
+
+class ImageTower:
+    def __init__(self, device: str = "cpu", threads: int | None = None, folder: Folder = None) -> None:
+        self._tower = open_graph(IMAGE_TOWER, _write_tower, device, threads, folder, f"-tower-{GRID}")
+        self._head = open_graph(IMAGE_TOWER, _write_head, device, threads, folder, "-head")
+
+    def encode(self, photo: Photo) -> Patches:
+        features, attention = self._tower(pixels=tower_pixels(photo))
+        return Patches(features, attention, self._head)
+
+
+def tower_pixels(photo: Photo) -> Array:
+    return np.asarray(photo.pixels.resize((SIDE, SIDE), Image.Resampling.BILINEAR))[None]
+
+
+def _write_tower(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
+    from safetensors.numpy import load_file
+
+    from cgvqg.vision.siglip_graph import image_tower
+
+    return image_tower(weights, GRID, load_file(RANGES) if int8 else None)
+
+
+def _write_head(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
+    from cgvqg.vision.siglip_graph import pooling_head
+
+    return pooling_head(weights)
