@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from PIL import ExifTags, Image
 
 from cgvqg.images.colors import PLAIN_MODES, plain, to_srgb, white_of
+from cgvqg.images.decoders import CROP
 
 Size = tuple[int, int]
 
@@ -30,12 +31,18 @@ Image.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 def decode(image: Image.Image, at_least: Size | None, *, ours: bool) -> tuple[Image.Image, Size]:
     """The pixels, and the full upright size. An image that is `ours` may be changed, and is closed."""
     size, pixels_held = image.size, image.width * image.height
+    if crop := ours and image.info.get(CROP):
+        size = crop[2] - crop[0], crop[3] - crop[1]
     scale, factor = _reduction(size, at_least)
-    drafted = ours and scale > 1 and image.draft(None, (size[0] // scale, size[1] // scale))
+    # The draft of a HEIC is its thumbnail, which would hide damage to the photo itself.
+    draftable = ours and scale > 1 and image.format == "JPEG"
+    drafted = draftable and image.draft(None, (size[0] // scale, size[1] // scale))
     if drafted and not image.info.get("progressive"):  # a progressive JPEG is buffered whole even so
         pixels_held //= scale**2
     with _one_large_image if pixels_held > _LARGE_PIXELS else nullcontext():
         image.load()
+        if crop:
+            image = image.crop(crop)
         if not drafted:
             size, factor = image.size, scale * factor  # TIFF and HEIC turn themselves as they load
         pixels = to_srgb(_shrink(image, factor), image.info.get("icc_profile"))

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cgvqg.errors import PhotoError
-from cgvqg.files import absolute, printable
+from cgvqg.files import absolute, printable, read_at_most
 from cgvqg.images.colors import from_array
+from cgvqg.images.decoders import MAX_PNG_METADATA_MB
 from cgvqg.images.decoding import Size, decode
 from cgvqg.images.formats import open_image
 
@@ -49,11 +50,24 @@ def read_photo(source: ImageSource, *, name: str | None = None, at_least: Size |
     return Photo(pixels, *size, name, digest)
 
 
+def digest_of(path: Path) -> str:
+    """`Photo.digest`, without decoding. Raises PhotoError."""
+    try:
+        with path.open("rb") as file:
+            return _digest(file)
+    except OSError as error:
+        raise PhotoError(f"{printable(path)}: {error.strerror}") from None
+
+
+def _digest(file: IO[bytes]) -> str:
+    return hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
+
+
 def _read(source: object, at_least: Size | None) -> tuple[Image.Image, Size, str | None]:
     if isinstance(source, str | os.PathLike):
         with Path(source).open("rb") as file:
             return _read_file(
-                file if file.seekable() else io.BytesIO(file.read(MAX_FILE_BYTES + 1)), at_least
+                file if file.seekable() else io.BytesIO(read_at_most(file, MAX_FILE_BYTES + 1)), at_least
             )
     if isinstance(source, bytes | bytearray | memoryview):
         return _read_file(io.BytesIO(source), at_least)
@@ -70,7 +84,7 @@ def _read_file(file: IO[bytes], at_least: Size | None) -> tuple[Image.Image, Siz
     if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
         raise PhotoError(f"the file is over the limit of {MAX_FILE_BYTES // 2**30} GB")
     file.seek(0)
-    digest = hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
+    digest = _digest(file)
     file.seek(0)
     return *decode(open_image(file), at_least, ours=True), digest
 
@@ -82,4 +96,6 @@ def _cause(error: Exception) -> str:
         return "not enough memory to decode it"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
+    if "MAX_TEXT" in str(error):
+        return f"its text or color profile is over the limit of {MAX_PNG_METADATA_MB} MB for PNG"
     return f"the image is damaged or truncated ({printable(' '.join(str(error).split()))})"
