@@ -1,5 +1,7 @@
 """`cgvqg answer`."""
 
+import gzip
+import hashlib
 import json
 import shutil
 import subprocess
@@ -139,3 +141,20 @@ def test_a_damaged_row_is_reported_before_any_work(run, results, tmp_path):
     status, message = run()
     assert (status, "line 3" in message) == (1, True)
     assert not (tmp_path / "out.jsonl").exists()
+
+
+def test_a_replaced_photo_gets_no_answers(run, results, tmp_path, examples):
+    digest = hashlib.sha256((examples / "cat.jpg").read_bytes()).hexdigest()
+    results.write_text("".join(json.dumps(row | {"digest": digest}) + "\n" for row in read(results)))
+    Image.open(examples / "cat.jpg").rotate(180).save(tmp_path / "photos/1.jpg")
+    status, message = run()
+    assert (status, "1.jpg: not the photo that was asked about" in message) == (1, True)
+    assert read(tmp_path / "out.jsonl")[0] == read(results)[0]
+
+
+@pytest.mark.parametrize(("out", "unpack"), [("results.jsonl", bytes), ("out.jsonl.gz", gzip.decompress)])
+def test_utf_16_in_and_gzip_out(run, results, tmp_path, out, unpack):
+    results.write_bytes(results.read_text().encode("utf-16"))
+    assert run(out=out)[0] == 0
+    assert unpack((tmp_path / out).read_bytes()).count(b'"answered_by"') == 2
+    assert "0 photos done, 2 already" in run(out=out)[1]

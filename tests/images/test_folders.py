@@ -6,6 +6,7 @@ from images.pictures import quarters, saved
 
 from cgvqg.errors import PhotoError
 from cgvqg.images import find_photos
+from cgvqg.images.clutter import SYSTEM, Clutter
 
 
 def make(root, *names, content=b"text"):
@@ -67,3 +68,58 @@ def test_a_folder_that_cannot_be_listed_is_reported_and_the_walk_goes_on(tmp_pat
     assert [str(error) for error in errors] == [f"{tmp_path}/a: Permission denied"]
     with pytest.raises(PhotoError):
         found(tmp_path, ".")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "@eaDir/1.jpg/SYNOPHOTO_THUMB_XL.jpg",
+        "a/#recycle/2.jpg",
+        "$Recycle.Bin/S-1-5/$R1.jpg",
+        "__MACOSX/2.jpg",
+        "Catalog Previews.lrdata/2.jpg",
+        "Photos Library.photoslibrary/originals/2.jpg",
+        "CaptureOne/Cache/2.jpg",
+        "MVI_2.THM",
+        "cache/2.jpg",
+    ],
+)
+def test_what_systems_keep_for_themselves_is_skipped_and_counted(tmp_path, name):
+    make(tmp_path, "1.jpg", name, content=saved(quarters(), "JPEG"))
+    if name.startswith("cache"):
+        make(tmp_path, "cache/CACHEDIR.TAG")
+    reasons = []
+    assert found(tmp_path, ".", on_skip=lambda _, reason: reasons.append(reason)) == ["1.jpg"]
+    assert reasons == [SYSTEM]
+
+
+def test_such_a_folder_is_searched_if_it_is_named(tmp_path):
+    make(tmp_path, "#recycle/1.jpg", "my.photoslibrary/originals/2.jpg", "my.photoslibrary/resources/2.jpg")
+    assert found(tmp_path, "#recycle", "my.photoslibrary") == [
+        "#recycle/1.jpg",
+        "my.photoslibrary/originals/2.jpg",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("glob", "gone"),
+    [
+        ("*.PNG", {"raw/deep/3.png", "raw/4.png"}),
+        *(
+            (glob, {"raw/deep/3.png", "raw/4.png"})
+            for glob in ("raw", "./raw/", "raw/*", "**/raw/**", "*/raw/*")
+        ),
+        ("raw/**/*.png", {"raw/deep/3.png", "raw/4.png"}),
+        ("roll/raw/deep", {"raw/deep/3.png"}),
+        ("[old]", {"[old]/2.jpg"}),
+        ("r*l", set()),
+    ],
+)
+def test_exclude(tmp_path, glob, gone):
+    names = {"1.jpg", "[old]/2.jpg", "raw/deep/3.png", "raw/4.png", "drawn/5.jpg"}
+    make(tmp_path / "roll", *names)
+    assert set(found(tmp_path / "roll", ".", clutter=Clutter([glob]))) == names - gone
+
+
+def test_exclude_applies_to_what_a_shell_expands(tmp_path):
+    assert found(tmp_path, "1.jpg", "1_small.jpg", clutter=Clutter(["*_small.*"])) == ["1.jpg"]

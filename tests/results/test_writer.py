@@ -24,7 +24,7 @@ WHOLE = "".join(row.to_json() + "\n" for row in ROWS).encode()
 def run(path, meta=META):
     with ResultsFile(path, meta) as file:
         for row in ROWS:
-            if not file.has(row.image):
+            if not file.earlier.has(row.image):
                 file.write(row)
 
 

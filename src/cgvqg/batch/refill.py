@@ -1,6 +1,7 @@
 """Add answers to a results file. Every row keeps all that it had, its own answers and unknown fields too."""
 
 import copy
+import gzip
 import json
 import os
 import shutil
@@ -13,11 +14,11 @@ from cgvqg.answers.base import Answerer
 from cgvqg.batch.journal import Journal, Row, open_journal
 from cgvqg.batch.progress import Tally, progress_bar
 from cgvqg.errors import CgvqgError, PhotoError, UsageError
-from cgvqg.files import printable, written_whole
+from cgvqg.files import is_gzip, printable, written_whole
 from cgvqg.results.photos import PhotoFinder, read_row_photo
-from cgvqg.results.reader import numbered_lines, read_results
+from cgvqg.results.reader import read_results, read_whole_rows
 from cgvqg.results.rows import Result
-from cgvqg.results.writer import ResultsFile
+from cgvqg.results.writer import HeldFile
 
 MARK = "answered_by"  # in meta.settings: the answerers that have been through the row
 
@@ -32,8 +33,12 @@ def answer_file(
     if not (total := sum(1 for _ in read_results(source))):
         raise CgvqgError(f"{source}: it has no rows")
     if out.exists():
-        with ResultsFile(out, None):  # refuses another kind of file, and one that a run is writing
+        with HeldFile(out):  # refuses a file that a run is writing
             pass
+        try:
+            sum(1 for _ in read_results(out))
+        except CgvqgError as error:
+            raise CgvqgError(f"{error}. The file is left as it is: choose another -o.") from None
     answerer = load()
     out.parent.mkdir(parents=True, exist_ok=True)
     with open_journal(out.with_name(f"{out.name}.unfinished"), answerer.name) as journal:
@@ -53,8 +58,7 @@ def answer_file(
 
 
 def _rows(path: Path) -> Iterator[Row]:
-    with path.open("rb") as file:
-        yield from (json.loads(line) for _, line in numbered_lines(file) if line.strip())
+    return (fields for _, fields in read_whole_rows(path))
 
 
 def _marks(row: Row) -> list[str]:
@@ -71,7 +75,7 @@ def _marked(row: Row, answerer: str) -> Row:
 def _answered(row: Row, answerer: Answerer, finder: PhotoFinder) -> Row:
     result, row = Result.from_dict(row), _marked(row, answerer.name)
     if open_questions := [question for question in row["questions"] if question.get("answer") is None]:
-        photo = read_row_photo(result, finder.find(result.image))
+        photo = read_row_photo(result, finder.find(result.image, result.digest))
         try:
             answers = answerer.answer(
                 photo, [question["text"] for question in open_questions], result.objects
@@ -108,14 +112,15 @@ def _only_adds_answers(done: Row, row: Row) -> bool:
 
 def _write(source: Path, out: Path, journal: Journal, answerer: str) -> tuple[int, int]:
     answered = asked = 0
-    with written_whole(out) as draft, draft.open("w", newline="\n") as file:
-        for row, done in zip_longest(_rows(source), _earlier_rows(out, source, answerer)):
-            final = journal.get(row) or done or row
-            file.write(json.dumps(final) + "\n")
-            answered += sum(question.get("answer") is not None for question in final["questions"])
-            asked += len(final["questions"])
-        file.flush()
-        os.fsync(file.fileno())  # the journal, and perhaps the source, are about to go
+    with written_whole(out) as draft:
+        with (gzip.open if is_gzip(out) else open)(draft, "wt", newline="\n") as file:
+            for row, done in zip_longest(_rows(source), _earlier_rows(out, source, answerer)):
+                final = journal.get(row) or done or row
+                file.write(json.dumps(final) + "\n")
+                answered += sum(question.get("answer") is not None for question in final["questions"])
+                asked += len(final["questions"])
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())  # the journal, and perhaps the source, are about to go
         if out.exists():
             shutil.copymode(out, draft)
     return answered, asked

@@ -9,6 +9,7 @@ import typer
 from cgvqg.cli.endings import saying_how_far
 from cgvqg.cli.options import AnswererModel, AnswererName, MinConfidence, Vision
 from cgvqg.errors import UsageError
+from cgvqg.files import is_gzip
 from cgvqg.spelling import counted
 
 
@@ -33,8 +34,11 @@ def command(
     from cgvqg.batch.job import Job
     from cgvqg.batch.progress import Tally
     from cgvqg.batch.refill import answer_file
+    from cgvqg.results.output import check_name
     from cgvqg.results.photos import PhotoFinder
 
+    if not output.exists():
+        check_name(output.with_suffix("") if is_gzip(output) else output)
     job = Job(vision=vision, answerer=answerer, answerer_model=answerer_model, min_confidence=min_confidence)
     finder, tally = PhotoFinder(images, beside=results.parent), Tally()
     with saying_how_far(tally, resumable=True):

@@ -71,6 +71,10 @@ def command(
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Write here. The same command resumes the file."),
     ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Skip these photos or folders, such as '*_small.jpg'. Repeatable."),
+    ] = None,
     model: Model = None,
     vision: Vision = None,
     device: Device = DeviceName.CPU,
@@ -94,6 +98,7 @@ def command(
     from cgvqg.batch.job import Job
     from cgvqg.batch.progress import Tally
     from cgvqg.request import label_or_index
+    from cgvqg.results.output import check_name
 
     job = Job(
         model=model and model.absolute(),
@@ -110,10 +115,21 @@ def command(
     )
     text = form is Format.TEXT or (form is None and output is None)
     file = None if output == Path("-") else output
+    if file and form is None:
+        check_name(file)
     tally = Tally()
     try:
         with saying_how_far(tally, resumable=file is not None and not text):
-            ask_collection(paths, job, tally, file=file, text=text, workers=workers, cluster=cluster)
+            ask_collection(
+                paths,
+                job,
+                tally,
+                file=file,
+                text=text,
+                workers=workers,
+                cluster=cluster,
+                exclude=exclude or (),
+            )
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         _leave(1 if tally.failed else 0)
     except typer.Exit as stop:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cgvqg.errors import PhotoError
 from cgvqg.files import absolute, printable
+from cgvqg.images.clutter import EXCLUDED, Clutter
 from cgvqg.images.formats import HEAD_BYTES, format_of
 
 PHOTO_SUFFIXES = frozenset(
@@ -15,30 +16,49 @@ PHOTO_SUFFIXES = frozenset(
 )
 
 OnError = Callable[[PhotoError], None]
+OnSkip = Callable[[Path, str], None]  # a photo or a folder, and the reason
 
 
 def _raise(error: PhotoError) -> None:
     raise error
 
 
-def find_photos(paths: Iterable[str | os.PathLike[str]], on_error: OnError = _raise) -> Iterator[Path]:
+def find_photos(
+    paths: Iterable[str | os.PathLike[str]],
+    on_error: OnError = _raise,
+    clutter: Clutter | None = None,
+    on_skip: OnSkip = lambda *_: None,
+) -> Iterator[Path]:
     """Yield absolute paths, each once: files as they are given, and folders' photos in order of name.
 
     A folder that cannot be listed goes to `on_error`, and the walk goes on if that returns.
     """
-    given = [absolute(path) for path in paths]
+    given, clutter = [absolute(path) for path in paths], clutter or Clutter()
     # Only a path that was given can come up twice, so the others need not be remembered.
     is_new = dict.fromkeys(given, True)
     walked: set[str] = set()
     for path in given:
-        for photo in _walk(path, walked, on_error) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        if len(given) > 1 and clutter.excludes(path, path.parent):  # one of many, as a shell's * gives
+            on_skip(path, EXCLUDED)
+            continue
+        is_folder = os.path.isdir(path)  # noqa: PTH112
+        for photo in _walk(path, walked, on_error, clutter, on_skip) if is_folder else [path]:
             if is_new.get(photo, True):
                 yield photo
             if photo in is_new:
                 is_new[photo] = False
 
 
-def _walk(top: Path, walked: set[str], on_error: OnError) -> Iterator[Path]:
+def _walk(
+    top: Path, walked: set[str], on_error: OnError, clutter: Clutter, on_skip: OnSkip
+) -> Iterator[Path]:
+    def wanted(folder: Path, names: list[str], *, is_folder: bool) -> Iterator[Path]:
+        for path in map(folder.joinpath, sorted(names)):
+            if reason := clutter.reason(path, top, is_folder=is_folder):
+                on_skip(path, reason)
+            else:
+                yield path
+
     waiting = [top]
     while waiting:
         folder = waiting.pop()
@@ -55,15 +75,15 @@ def _walk(top: Path, walked: set[str], on_error: OnError) -> Iterator[Path]:
         except OSError as error:
             on_error(PhotoError(f"{printable(folder)}: {error.strerror}"))
             continue
-        yield from (folder / name for name in sorted(photos))
-        waiting += (folder / name for name in sorted(folders, reverse=True))
+        yield from wanted(folder, photos, is_folder=False)
+        waiting += reversed(list(wanted(folder, folders, is_folder=True)))
 
 
 def _list(folder: Path) -> tuple[list[str], list[str]]:
     photos, folders = [], []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.startswith("."):
+            if entry.name.startswith("._"):  # macOS's attributes of another file, under that file's extension
                 continue
             try:
                 if entry.is_dir():

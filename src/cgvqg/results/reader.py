@@ -1,11 +1,13 @@
 """Read a results file, one row at a time."""
 
+import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from cgvqg.errors import CgvqgError
+from cgvqg.files import unzipped
 from cgvqg.results.rows import Result
 
 MAX_ROW_BYTES = 16 * 2**20
@@ -16,11 +18,13 @@ def numbered_lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     return enumerate(iter(lambda: file.readline(MAX_ROW_BYTES + 1), b""), 1)
 
 
-def parse_row(line: bytes, path: Path, number: int) -> Result:
+def parse_row(line: bytes | str, path: Path, number: int) -> tuple[Result, dict[str, Any]]:
+    """The checked row, and the row as it stands, with any fields of the user's own."""
     try:
         if len(line) > MAX_ROW_BYTES:
             raise ValueError(f"it is longer than {MAX_ROW_BYTES // 2**20} MB")
-        return Result.from_dict(json.loads(line))
+        fields = json.loads(line)
+        return Result.from_dict(fields), fields
     except (ValueError, RecursionError) as error:
         cause = str(error)
         if isinstance(error, json.JSONDecodeError):
@@ -29,11 +33,15 @@ def parse_row(line: bytes, path: Path, number: int) -> Result:
 
 
 def read_results(path: Path) -> Iterator[Result]:
-    """Yield each row. A damaged one raises CgvqgError with its line number."""
-    try:
-        with path.open("rb") as file:
-            for number, line in numbered_lines(file):
-                if line.strip():
+    """Yield each row of a file in UTF-8 or UTF-16, gzipped or not. A damaged one raises CgvqgError."""
+    return (row for row, _ in read_whole_rows(path))
+
+
+def read_whole_rows(path: Path) -> Iterator[tuple[Result, dict[str, Any]]]:
+    with unzipped(path) as file, io.TextIOWrapper(file, json.detect_encoding(file.peek(4))) as text:
+        try:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES + 1), ""), 1):
+                if line := line.lstrip("\ufeff \t\n"):  # files that were joined keep their byte-order marks
                     yield parse_row(line, path, number)
-    except OSError as error:
-        raise CgvqgError(f"{path}: {error.strerror}") from None
+        except UnicodeError:
+            raise CgvqgError(f"{path}: not cgvqg rows: the text is neither UTF-8 nor UTF-16") from None

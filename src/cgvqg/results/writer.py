@@ -3,15 +3,17 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterator
-from contextlib import suppress
-from hashlib import blake2b
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
-from filelock import lock_descriptor
+from filelock import SoftFileLock, Timeout, lock_descriptor
 
 from cgvqg.errors import CgvqgError
+from cgvqg.files import written_whole
+from cgvqg.results.earlier import EarlierRows
 from cgvqg.results.reader import numbered_lines, parse_row
 from cgvqg.results.rows import Meta, Result
 
@@ -29,20 +31,18 @@ class OutputFile:
             self._file = self.path.open("a+b" if self._is_file else "ab", buffering=0)
         except OSError as error:
             raise CgvqgError(f"{self.path}: {error.strerror}") from None
-        try:
+        with ExitStack() as stack:
+            stack.enter_context(self._file)
             if self._is_file:
-                # The system drops this lock when the process ends, however it ends.
-                if not lock_descriptor(self._file.fileno(), blocking=False):
+                if not self._lock(stack):
                     raise self._refusal("another run is writing it")
-                self._take_over()
-        except BaseException:
-            self._file.close()
-            raise
+                self._take_over(stack)
+            self._held = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._file:
-            if self._is_file:
+        with self._held:
+            if self._is_file and not self._file.closed:
                 os.fsync(self._file.fileno())
 
     def append(self, text: str) -> None:
@@ -57,7 +57,20 @@ class OutputFile:
                 self._file.truncate(self._size() - (len(whole) - len(rest)))
             raise CgvqgError(f"{self.path}: {error.strerror}. What was written so far is kept.") from None
 
-    def _take_over(self) -> None:
+    def _lock(self, stack: ExitStack) -> bool:
+        try:
+            # The system drops this lock when the process ends, however it ends.
+            if not lock_descriptor(self._file.fileno(), blocking=False):
+                return False
+        except OSError:  # some network file systems have no such locks
+            try:
+                stack.enter_context(SoftFileLock(f"{self.path}.lock", timeout=0))
+            except Timeout:
+                raise self._refusal(f"another run is writing it (if not, delete {self.path}.lock)") from None
+        # A run that has just ended may have put a new file in place of the one that we opened.
+        return os.path.samestat(os.fstat(self._file.fileno()), self.path.stat())
+
+    def _take_over(self, stack: ExitStack) -> None:
         if self._size():
             raise self._refusal("it already exists, and only JSON Lines can be resumed")
 
@@ -68,23 +81,53 @@ class OutputFile:
         return CgvqgError(f"{self.path}: {cause}. It is left as it is: choose another -o.")
 
 
+class HeldFile(OutputFile):
+    """Keeps other runs from a file, whatever it holds."""
+
+    def _take_over(self, stack: ExitStack) -> None:
+        pass
+
+
 class ResultsFile(OutputFile):
-    """Rows that all have one `meta`, or any if that is None.
+    """Rows that all have one `meta`.
 
     Entering checks every row that is there, and only then cuts off a last line that a crash tore.
     """
 
-    def __init__(self, path: Path, meta: Meta | None) -> None:
+    def __init__(self, path: Path, meta: Meta) -> None:
         super().__init__(path)
         self._meta = meta
-        self._images: set[bytes] = set()
-
-    def has(self, image: str) -> bool:
-        """Whether an earlier run wrote a row for this image."""
-        return _digest(image) in self._images
+        self.earlier = EarlierRows()
 
     def write(self, row: Result) -> None:
         self.append(row.to_json() + "\n")
+        self.earlier.replace(row.image or "")
+
+    def finish(self) -> None:
+        """Give moved photos' rows their new paths, and drop the rows of photos that others have replaced.
+
+        Until this last step nothing is lost, and the next run would come to the same changes.
+        """
+        if not self.earlier.outdated:
+            return
+        try:
+            with written_whole(self.path) as draft:
+                with draft.open("wb") as file:
+                    file.writelines(self._current_lines())
+                    file.flush()
+                    os.fsync(file.fileno())
+                shutil.copymode(self.path, draft)
+                if os.name == "nt":  # which replaces no file that is open
+                    self._file.close()
+        except OSError as error:
+            raise CgvqgError(f"{self.path}: cannot update its rows: {error.strerror}") from None
+
+    def _current_lines(self) -> Iterator[bytes]:
+        for number, line in self._lines():
+            if image := self.earlier.moved_to(number):
+                yield json.dumps(json.loads(line) | {"image": image}).encode() + b"\n"
+            elif not self.earlier.is_replaced(number):
+                yield line
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:
         # Through our own descriptor: on Windows, the lock keeps any other from reading.
@@ -92,31 +135,27 @@ class ResultsFile(OutputFile):
             file.seek(0)
             yield from numbered_lines(file)
 
-    def _take_over(self) -> None:
+    def _take_over(self, stack: ExitStack) -> None:
+        stack.enter_context(closing(self.earlier))
         end, size, line = 0, self._size(), b"\n"
         for number, line in self._lines():
-            if end + len(line) == size and _is_torn(line, after_rows=bool(self._images)):
+            if end + len(line) == size and _is_torn(line, after_rows=self.earlier.count > 0):
                 self._file.truncate(end)
                 return
             if line.strip():
-                self._images.add(_digest(self._checked(line, number).image or ""))
+                self.earlier.add(number, self._checked(line, number))
             end += len(line)
         if not line.endswith(b"\n"):
             self.append("\n")
 
     def _checked(self, line: bytes, number: int) -> Result:
         try:
-            row = parse_row(line, self.path, number)
+            row, _ = parse_row(line, self.path, number)
         except CgvqgError as error:
             raise CgvqgError(f"{error}. The file is left as it is: choose another -o.") from None
-        if self._meta is not None and (difference := _difference(row.meta, self._meta)):
+        if difference := _difference(row.meta, self._meta):
             raise self._refusal(f"line {number} was made with {difference}")
         return row
-
-
-def _digest(image: str) -> bytes:
-    """Small and of one size, so that a million of them fit in little memory."""
-    return blake2b(image.encode(errors="surrogatepass"), digest_size=12).digest()
 
 
 def _difference(found: Meta, wanted: Meta) -> str | None:
