@@ -40,3 +40,19 @@ def test_a_damaged_row_is_reported_by_line(tmp_path, line):
     (tmp_path / "features.tsv").write_text(f"{row('1')}\n{line}\n")
     with pytest.raises(CgvqgError, match=r"features\.tsv, line 2"):
         list(BottomUpFeatures(tmp_path / "features.tsv"))
+
+
+def test_the_original_six_columns_have_the_width_first(tmp_path):
+    name, height, width, *_, count, boxes, features = row("42").split("\t")
+    (path := tmp_path / "trainval_36.tsv").write_text(
+        "\t".join([name, width, height, count, boxes, features]) + "\r\n"
+    )
+    (found,) = BottomUpFeatures(path)
+    assert (found.width, found.height, found.labels.tolist(), found.scores.tolist()) == (
+        200,
+        100,
+        [0, 0],
+        [1, 1],
+    )
+    assert found.boxes.tolist() == [[0, 0, 1, 1], [0.25, 0.25, 0.5, 0.5]]
+    assert np.array_equal(found.features, FEATURES)

@@ -1,7 +1,9 @@
 import csv
 import gzip
+import hashlib
 import io
 import json
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -72,6 +74,10 @@ SAVED_AS = {
     "header again": CLEAN.replace("b.png", "image,question,answer,category\nb.png"),
     "no extensions": CLEAN.replace("image", "image_id").replace("a.jpg", "a", 1).replace(".png", ""),
     "other case": CLEAN.replace("b.png", "B.PNG").replace("counting", "Counting "),
+    "a huge note": CLEAN.replace("category", "category,note").replace("state", "state," + "x" * 200_000),
+    "a note of many lines": CLEAN.replace("category", "category,note").replace(
+        "state", 'state,"' + "a, b, c, d, e, f\n" * 20_000 + '"'
+    ),
     "short row": CLEAN.replace("sign?,,", "sign?"),
 }
 
@@ -143,6 +149,7 @@ def test_the_report_says_what_was_skipped_and_why(folder):
         ("d.csv", "image,question\na,Red, or blue?\n", "line 2: more cells"),
         ("d.csv", 'image,question\na,"Is it red?\nb,Is it blue?\n', "line 2: a quotation mark"),
         ("d.csv", 'image,question,answer\na,Red?,"yes\nb,Blue?,no\n', "line 2: a quotation mark"),
+        ("d.csv", 'image,question,note\na,Red?,"5 inch\nb,Blue?,no\n', "line 2: a quotation mark"),
         ("d.csv", "image,question\ngone,Why?\n", "nothing to use"),
         ("d.xlsx", "PK", "save a spreadsheet as CSV"),
         ("d.jsonl", '{"image": "a", "question": "A?"}\n{"image": ', "line 2: not JSON"),
@@ -199,10 +206,22 @@ def test_no_file_of_a_folder_is_passed_over_for_another(folder):
     assert read_dataset(folder, split="val").report.source == folder / "set.val.csv"
 
 
-def result_row(image):
+def result_row(image, content=None):
     question = Question("What is the dog doing?", "activity_recognition", 0.7, [0], Answer("running", 0.9))
     dog = DetectedObject("dog", 0.9, (20, 10, 100, 50))
-    return Result(image, 200, 100, Meta(1, "m", {}), {}, [dog], [question]).to_json() + "\n"
+    return (
+        Result(
+            image,
+            200,
+            100,
+            Meta(1, "m", {}),
+            {},
+            [dog],
+            [question],
+            content and hashlib.sha256(content).hexdigest(),
+        ).to_json()
+        + "\n"
+    )
 
 
 def test_result_rows_whose_photos_have_moved(folder):
@@ -216,6 +235,28 @@ def test_result_rows_whose_photos_have_moved(folder):
 def test_two_moved_photos_are_not_taken_for_one(folder):
     with pytest.raises(CgvqgError, match=r"/cats/a\.jpg"):
         read(folder, result_row("/cats/a.jpg") + result_row("/dogs/a.jpg"), "results.jsonl", images=folder)
+
+
+def test_a_result_row_is_never_paired_with_another_photo(folder):
+    (folder / "a.jpg").write_bytes(b"new")
+    old, new = (result_row(str(folder / "a.jpg"), content) for content in (b"old", b"new"))
+    for rows in (old + new.replace("running", "sitting"), new.replace("running", "sitting") + old):
+        dataset = read(folder, rows, "results.jsonl")
+        assert [question.answer for example in dataset for question in example.questions] == ["sitting"]
+        assert "skipped 1: the photo is not the one that was asked about" in str(dataset.report)
+    touch(folder, "backup/a.jpg")
+    (folder / "backup/a.jpg").write_bytes(b"old")
+    (example,) = read(folder, old, "results.jsonl", images=folder / "backup")
+    assert example.photo == folder / "backup/a.jpg"
+
+
+@pytest.mark.parametrize(("name", "pack"), [("d.csv", bytes), ("d.csv.gz", gzip.compress)])
+def test_a_small_table_takes_little_memory(folder, name, pack):
+    tracemalloc.start()
+    read(folder, pack(CLEAN.encode()), name)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 20 * 2**20
 
 
 def test_real_data(shared_data):

@@ -1,3 +1,5 @@
+import hashlib
+import time
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,8 @@ from cgvqg.datasets import read_dataset
 from cgvqg.datasets.examples import AnnotatedObject, Example, HumanQuestion
 from cgvqg.errors import CgvqgError
 from cgvqg.evaluation import Scorer
-from cgvqg.evaluation.predictions import Asked, Prediction, by_example
+from cgvqg.evaluation.matching import by_example
+from cgvqg.evaluation.predictions import Asked, Prediction
 from cgvqg.evaluation.wording import scored_words
 from cgvqg.results.rows import DetectedObject, Meta, Question, Result
 
@@ -139,3 +142,39 @@ def test_rows_find_their_photos():
     assert by_example(rows, examples) == {"d": rows[0], "c": rows[1], "42": rows[2]}
     with pytest.raises(CgvqgError, match="cannot tell"):
         by_example([predicted("1.jpg", [])], examples)
+
+
+@pytest.mark.parametrize(
+    ("key", "photo", "asked", "matches"),
+    [
+        ("a/1.jpg", None, "b/1.jpg", False),
+        ("a/1.jpg", "/here/a/1.jpg", "/there/b/1.jpg", False),
+        ("/here/a/1.jpg", "/here/a/1.jpg", "/there/b/1.jpg", False),
+        ("val/cat/1.jpg", None, "/there/train/cat/1.jpg", False),
+        ("a/1.jpg", "/here/a/1.jpg", "C:\\there\\A\\1.png", True),
+        ("a/1.jpg", None, "1.jpg", True),
+        ("1", "/here/photos/1.jpg", "/there/images/1.jpg", True),
+        ("val2014/COCO_val2014_000000000001.jpg", None, "/flat/000000000001.jpg", True),
+    ],
+)
+def test_folders_must_agree_where_the_data_has_them(key, photo, asked, matches):
+    assert bool(by_example([predicted(asked, [])], [example(key, photo=photo and Path(photo))])) == matches
+
+
+def test_bytes_decide_where_they_are_at_hand(tmp_path):
+    for name, content in {"a": b"ours", "b": b"other", "copy": b"ours"}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "1.jpg").write_bytes(content)
+    examples = [example("1.jpg", photo=tmp_path / "a/1.jpg")]
+    assert not by_example([Prediction(str(tmp_path / "b/1.jpg"))], examples)
+    assert by_example([Prediction(str(tmp_path / "copy/1.jpg"))], examples)
+    assert not by_example([Prediction(str(tmp_path / "a/1.jpg"), digest="0" * 64)], examples)
+    assert by_example([Prediction("/gone/1.jpg", digest=hashlib.sha256(b"ours").hexdigest())], examples)
+
+
+def test_repeated_file_names_are_matched_in_linear_time():
+    examples = [example(f"case{n}/image.jpg", photo=Path(f"/here/case{n}/image.jpg")) for n in range(3000)]
+    rows = [Prediction(f"/there/case{n}/image.jpg") for n in range(6000)]
+    start = time.process_time()
+    assert by_example(rows, examples) == {each.key: row for each, row in zip(examples, rows, strict=False)}
+    assert time.process_time() - start < 5  # comparing every pair takes minutes

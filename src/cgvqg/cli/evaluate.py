@@ -12,10 +12,6 @@ from cgvqg.files import written_whole
 from cgvqg.spelling import counted
 
 BUNDLED = "default"
-SEEN_IN_TRAINING = (
-    "The bundled model was trained on most of COCO's 2014 photos, which VQA and TDIUC use. "
-    "If these are among them, its scores are inflated: train a model on the train split instead."
-)
 
 
 def command(
@@ -52,6 +48,7 @@ def command(
     """
     import cgvqg
     from cgvqg.datasets import read_dataset, splits
+    from cgvqg.evaluation.leaks import MADE_BY_A_MODEL, check_references, training_notes
     from cgvqg.evaluation.report import compare
     from cgvqg.evaluation.scorer import in_order
     from cgvqg.evaluation.systems import BLIND, blind_system, model_system, recorded_system
@@ -84,9 +81,13 @@ def command(
     if not scored:
         raise CgvqgError(f"{data}: no photo could be read")
 
+    for system in systems:
+        check_references(dataset, system, scored)
+
     report = compare([*systems, blind_system(scored, n)], scored, n)
-    if BUNDLED in models and any(e.photo and e.photo.name.startswith("COCO_") for e in scored):
-        report.notes.append(SEEN_IN_TRAINING)
+    if dataset.report.generated:
+        report.notes.append(MADE_BY_A_MODEL)
+    report.notes.extend(training_notes(systems, [Path(name) for name in models if name != BUNDLED], scored))
     print(report.as_text())
     if json:
         with written_whole(json) as draft:

@@ -1,4 +1,4 @@
-"""Read the TSV files of bottom-up object features (Anderson et al. 2018), in LXMERT's ten columns."""
+"""Read the TSV files of bottom-up object features (Anderson et al. 2018), theirs or LXMERT's."""
 
 import base64
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from cgvqg.datasets.finder import photo_id
 from cgvqg.errors import CgvqgError
 
 COLUMNS = "img_id img_h img_w objects_id objects_conf attrs_id attrs_conf num_boxes boxes features"
+ORIGINAL_COLUMNS = "image_id image_w image_h num_boxes boxes features"
 MAX_ROW_BYTES = 64 * 2**20  # a row of 100 objects takes 1 MB
 
 
@@ -21,7 +22,7 @@ class BottomUpObjects:
     image_id: str
     width: int
     height: int
-    labels: NDArray[np.int64]  # (K,) indexes of Visual Genome's 1,600 classes
+    labels: NDArray[np.int64]  # (K,) indexes of Visual Genome's 1,600 classes; all 0 if the file has none
     scores: NDArray[np.float32]  # (K,)
     boxes: NDArray[np.float32]  # (K, 4) left, top, right, bottom, as fractions of the photo
     features: NDArray[np.float32]  # (K, width)
@@ -58,9 +59,12 @@ def _index(path: Path) -> Iterator[tuple[str, tuple[Path, int, int]]]:
         with path.open("rb", buffering=2**20) as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_ROW_BYTES), b""), 1):
                 name = line[: line.find(b"\t")].decode("utf-8-sig", "replace")
-                if not line.isspace() and name != "img_id":
-                    if line.count(b"\t") != COLUMNS.count(" ") or len(line) == MAX_ROW_BYTES:
-                        raise CgvqgError(f"{path}, line {number}: not a row of the ten columns {COLUMNS}")
+                if not line.isspace() and name not in ("img_id", "image_id"):
+                    if line.count(b"\t") + 1 not in (6, 10) or len(line) == MAX_ROW_BYTES:
+                        raise CgvqgError(
+                            f"{path}, line {number}: not a row of the six columns {ORIGINAL_COLUMNS}, "
+                            f"or of the ten {COLUMNS}"
+                        )
                     rows += 1
                     yield photo_id(name), (path, offset, number)
                 offset += len(line)
@@ -75,16 +79,25 @@ def _read_row(path: Path, offset: int, number: int) -> BottomUpObjects:
         file.seek(offset)
         line = file.readline(MAX_ROW_BYTES)
     try:
-        name, height, width, labels, scores, _, _, count, boxes, features = line.strip().split(b"\t")
+        cells = line.strip().split(b"\t")
+        labels = scores = None
+        if len(cells) == 6:
+            name, width, height, count, boxes, features = cells
+        else:
+            name, height, width, labels, scores, _, _, count, boxes, features = cells
         size, objects = (int(width), int(height)), int(count)
         if min(*size, objects) < 1:
-            raise ValueError("img_w, img_h and num_boxes must be above zero")
+            raise ValueError("the width, the height and num_boxes must be above zero")
         pixels = np.frombuffer(_bytes(boxes), np.float32).reshape(objects, 4)
         return BottomUpObjects(
             name.decode("utf-8-sig"),
             *size,
-            labels=np.frombuffer(_bytes(labels), np.int64).reshape(objects),
-            scores=np.frombuffer(_bytes(scores), np.float32).reshape(objects),
+            labels=np.frombuffer(_bytes(labels), np.int64).reshape(objects)
+            if labels is not None
+            else np.zeros(objects, np.int64),
+            scores=np.frombuffer(_bytes(scores), np.float32).reshape(objects)
+            if scores is not None
+            else np.ones(objects, np.float32),
             boxes=(pixels / (size * 2)).astype(np.float32),
             features=np.frombuffer(_bytes(features), np.float32).reshape(objects, -1),
         )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path, PureWindowsPath
 
 from cgvqg.datasets.coco import CocoImage, read_coco
-from cgvqg.datasets.finder import fold, shared_ending
+from cgvqg.datasets.finder import Ending, endings
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.results.rows import DetectedObject
 
@@ -15,9 +15,10 @@ class GivenBoxes:
     def __init__(self, source: Path, images: list[CocoImage], fingerprint: str) -> None:
         self.fingerprint = fingerprint  # of the file's content, so that a resumed run notices a change
         self._source = source.absolute()
-        self._by_name: dict[str, list[CocoImage]] = defaultdict(list)
+        self._by_ending: dict[Ending, list[CocoImage]] = defaultdict(list)
         for image in images:
-            self._by_name[fold(PureWindowsPath(image.file_name).name)].append(image)
+            for ending in endings(image.file_name):
+                self._by_ending[ending].append(image)
 
     def for_photo(self, path: Path | str, width: int, height: int) -> list[DetectedObject]:
         """The photo's objects, best first, scaled to its upright size. Raises PhotoError."""
@@ -37,18 +38,18 @@ class GivenBoxes:
 
     def _listed(self, photo: Path) -> CocoImage:
         """The entry whose file_name shares the longest ending with the photo's path."""
-        fits: dict[tuple[int, bool], list[CocoImage]] = defaultdict(list)
-        for image in self._by_name.get(fold(photo.name), []):
-            listed = PureWindowsPath(image.file_name)
-            shared = shared_ending(listed, photo)
-            if shared == len(listed.parts) or not self._is_another_photo(image, photo):
-                fits[shared, listed.name == photo.name].append(image)
-        if not fits:
-            raise PhotoError(f"{photo}: {self._source} does not list this photo")
-        best, *others = fits[max(fits)]
-        if others:
-            raise PhotoError(f"{photo}: {self._source} lists several photos of this name")
-        return best
+        for ending in endings(str(photo)):
+            fits: dict[bool, list[CocoImage]] = defaultdict(list)
+            for image in self._by_ending.get(ending, []):
+                listed = PureWindowsPath(image.file_name)
+                if len(ending) == len(listed.parts) or not self._is_another_photo(image, photo):
+                    fits[listed.name == photo.name].append(image)
+            if fits:
+                best, *others = fits[max(fits)]
+                if others:
+                    raise PhotoError(f"{photo}: {self._source} lists several photos of this name")
+                return best
+        raise PhotoError(f"{photo}: {self._source} does not list this photo")
 
     def _is_another_photo(self, image: CocoImage, photo: Path) -> bool:
         """Whether "cats/1.jpg" is a file of its own, and not a former place of "dogs/1.jpg"."""

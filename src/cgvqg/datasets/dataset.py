@@ -25,6 +25,7 @@ class Report:
     answered: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # questions, by reason
     first_skipped: dict[str, str] = field(default_factory=dict)  # where each reason first came up
+    generated: bool = False  # whether the questions say that they are cgvqg's output
     lost_photos: list[str] = field(default_factory=list)  # named, not found, and kept for their objects
 
     def skip(self, reason: str, where: str, questions: int = 1) -> None:
@@ -78,9 +79,19 @@ class Collector:
         self._by_photo: dict[Path, _Image] = {}
         self._categories: dict[str, str | None] = {}
 
-    def add_image(self, key: str, name: str | None, objects: list[AnnotatedObject] | None = None) -> None:
+    def add_image(
+        self,
+        key: str,
+        name: str | None,
+        objects: list[AnnotatedObject] | None = None,
+        digest: str | None = None,
+    ) -> bool:
+        """Returns False, and adds nothing, if another photo has taken the place of the one with `digest`."""
+        photo = self._matcher.find(name, digest) if name and (digest or key not in self._by_key) else None
+        if photo is NoPhoto.CHANGED:
+            return False
         if key not in self._by_key:
-            image = _Image(key, name, self._matcher.find(name) if name else None)
+            image = _Image(key, name, photo)
             if isinstance(image.photo, Path):
                 image = self._by_photo.setdefault(image.photo, image)
             self._by_key[key] = image
@@ -88,6 +99,10 @@ class Collector:
             raise ValueError(f"the image_id {key} is given to both {first} and {name}")
         if objects:
             self._by_key[key].objects = objects
+        return True
+
+    def mark_generated(self) -> None:
+        self._report.generated = True
 
     def add_question(self, key: str, text: str | None, answer: str | None, category: str | None) -> None:
         text, answer, category = tidy(text), tidy(answer), tidy(category)

@@ -6,11 +6,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from cgvqg.files import absolute
 from cgvqg.images import PHOTO_SUFFIXES
 from cgvqg.images.moved import MovedPhotos, with_slashes
+from cgvqg.results.photos import ChangedPhotoError, photo_among
+
+Ending = tuple[str, ...]  # the last parts of a path
 
 _NUMBERED = re.compile(r"(?:coco_[a-z-]+\d*_)?0*(\d+)")
 
@@ -18,6 +21,7 @@ _NUMBERED = re.compile(r"(?:coco_[a-z-]+\d*_)?0*(\d+)")
 class NoPhoto(Enum):
     MISSING = "the photo was not found; --images names the photos' folder"
     AMBIGUOUS = "several photos fit the name; give it with its extension"
+    CHANGED = "the photo is not the one that was asked about; run the same `cgvqg ask` again"
 
 
 def photo_id(name: str) -> str:
@@ -28,10 +32,15 @@ def photo_id(name: str) -> str:
     return number[1] if number else stem
 
 
-def shared_ending(first: PurePath, second: PurePath) -> int:
-    """How many parts two paths share, counting from the file's name."""
-    alike = [fold(a) == fold(b) for a, b in zip(first.parts[::-1], second.parts[::-1], strict=False)]
-    return [*alike, False].index(False)
+def is_coco_name(name: str) -> bool:
+    """Such a name means one photo, in whatever folder."""
+    return bool(re.fullmatch(r"coco_[a-z-]+\d*_\d+|0\d{11}", PureWindowsPath(fold(name)).stem))
+
+
+def endings(name: str) -> list[Ending]:
+    """Each ending of a path from any system, the longest first. As keys, they tell a/1.jpg from b/1.jpg."""
+    parts = PureWindowsPath(fold(name)).parts
+    return [parts[start:] for start in range(len(parts))]
 
 
 class NameMatcher:
@@ -43,11 +52,20 @@ class NameMatcher:
         self._moved = moved
         self._listings: dict[Path, dict[str, list[str]]] = {}
 
-    def find(self, name: str) -> Path | NoPhoto:
+    def find(self, name: str, digest: str | None = None) -> Path | NoPhoto:
+        """With the `digest` of a result row, only that very photo will do."""
         path = with_slashes(name)
-        if not (path.is_absolute() or PureWindowsPath(name).is_absolute()):
-            return self._first([folder / path for folder in self._folders])
-        found = self._first([Path(path)])
+        relative = not (path.is_absolute() or PureWindowsPath(name).is_absolute())
+        places = [folder / path for folder in self._folders] if relative else [Path(path)]
+        if digest:
+            try:
+                same = photo_among(places + (self._moved.places(name) if self._moved else []), digest)
+            except ChangedPhotoError:
+                return NoPhoto.CHANGED
+            return absolute(same) if same else NoPhoto.MISSING
+        if relative:
+            return self._first(places)
+        found = self._first(places)
         if found is NoPhoto.MISSING and self._moved:
             found = self._first(self._moved.places(name))
             if isinstance(found, Path):

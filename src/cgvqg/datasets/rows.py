@@ -10,6 +10,7 @@ import msgspec
 
 from cgvqg.datasets.dataset import Collector
 from cgvqg.datasets.examples import AnnotatedObject
+from cgvqg.datasets.finder import NoPhoto
 from cgvqg.datasets.names import tidy
 from cgvqg.errors import CgvqgError
 from cgvqg.spelling import plain_name
@@ -50,6 +51,14 @@ def questions_of(row: dict[str, Any]) -> list[dict[str, Any]]:
     return [by_column(entry) if isinstance(entry, dict) else {"question": entry} for entry in listed]
 
 
+def origin_of(row: dict[str, Any]) -> tuple[str | None, str | None]:
+    """The model and the photo's digest, if this is a result row."""
+    match row:
+        case {"meta": {"format": _, "model": str(model)}}:
+            return model, cell(row, "digest")
+    return None, None
+
+
 def read_rows(path: Path, rows: Iterable[tuple[int, dict[str, Any]]], collector: Collector) -> None:
     for number, row in rows:
         try:
@@ -72,7 +81,13 @@ def _read_row(row: dict[str, Any], where: str, collector: Collector) -> None:
             collector.skip("the row names no image", where)
         return
     key = key or where
-    collector.add_image(key, name, objects)
+    model, digest = origin_of(row)
+    if model:
+        collector.mark_generated()
+    if not collector.add_image(key, name, objects, digest):
+        for _ in questions:
+            collector.skip(NoPhoto.CHANGED.value, key)
+        return
     for entry in questions:
         collector.add_question(
             key, cell(entry, "question", "text"), cell(entry, "answer"), cell(entry, "category")

@@ -1,9 +1,7 @@
 """A data file's text, its JSON, or its JSON lines."""
 
-import gzip
 import json
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +10,7 @@ import msgspec
 from bs4 import UnicodeDammit
 
 from cgvqg.errors import CgvqgError
+from cgvqg.files import read_at_most, unzipped
 
 MAX_FILE_BYTES = 2 * 2**30  # four times COCO's largest annotation file
 
@@ -19,13 +18,10 @@ T = TypeVar("T")
 
 
 def read_text(path: Path) -> str:
-    try:
+    with unzipped(path) as file:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise _too_large(path)
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise CgvqgError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+        content = read_at_most(file, MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise _too_large(path)
     if not content:

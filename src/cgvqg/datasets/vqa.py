@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -19,6 +20,7 @@ class _Question(msgspec.Struct, gc=False):
 
 class _Questions(msgspec.Struct):
     questions: list[_Question]
+    info: Any = None
 
 
 class _Answer(msgspec.Struct, gc=False):
@@ -62,7 +64,10 @@ def photo_folders(questions: Path) -> list[str]:
 def read_vqa(questions: Path, collector: Collector) -> None:
     annotations = _annotation_file(questions)
     known = _answers_and_categories(annotations) if annotations else {}
-    for entry in read_json(questions, _Questions, "a VQA questions file").questions:
+    file = read_json(questions, _Questions, "a VQA questions file")
+    if "made by cgvqg" in str(file.info):
+        collector.mark_generated()
+    for entry in file.questions:
         key = str(entry.image_id)
         collector.add_image(key, key)
         collector.add_question(key, entry.question, *known.pop(str(entry.question_id), (None, None)))

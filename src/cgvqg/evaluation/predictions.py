@@ -1,16 +1,12 @@
-"""What a system asked about each photo, and which of a data set's photos that is."""
+"""What a system asked about each photo."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from cgvqg.datasets.examples import Example
-from cgvqg.datasets.finder import photo_id, shared_ending
 from cgvqg.datasets.layouts import file_rows
 from cgvqg.datasets.names import category_name
-from cgvqg.datasets.rows import IMAGE_COLUMNS, by_column, cell, questions_of
+from cgvqg.datasets.rows import IMAGE_COLUMNS, by_column, cell, origin_of, questions_of
 from cgvqg.errors import CgvqgError
 from cgvqg.results.rows import Result
 
@@ -29,6 +25,8 @@ class Prediction:
     questions: list[Asked] = field(default_factory=list)
     labels: frozenset[str] | None = None  # of the objects found, if the system looks for any
     told_how_many: bool = False
+    model: str | None = None  # these two, if it is a result row
+    digest: str | None = None
 
     @staticmethod
     def of(row: Result) -> "Prediction":
@@ -71,44 +69,8 @@ def _prediction(row: dict[str, Any]) -> Prediction:
     labels = None
     if isinstance(objects := row.get("objects"), list):
         labels = frozenset(str(found.get("label") if isinstance(found, dict) else found) for found in objects)
+    told_how_many = False
     match row:
         case {"meta": {"settings": {"n": int()}}}:
-            return Prediction(image, questions, labels, told_how_many=True)
-    return Prediction(image, questions, labels)
-
-
-def by_example(predictions: Iterable[Prediction], examples: Sequence[Example]) -> dict[str, Prediction]:
-    """Predictions by their example's key. Those about other photos are left out.
-
-    Photos match by name, since they may have been asked about on another machine. Among photos of one name,
-    the longest shared ending of the paths decides.
-    """
-    named: dict[str, list[Example]] = defaultdict(list)
-    for example in examples:
-        for name in {photo_id(example.key), photo_id(str(example.photo or example.key))}:
-            named[name].append(example)
-    claims: dict[str, list[Prediction]] = defaultdict(list)
-    for prediction in predictions:
-        if alike := named.get(photo_id(prediction.image)):
-            claims[alike[_closest(prediction.image, [_name(example) for example in alike])].key].append(
-                prediction
-            )
-    return {
-        example.key: rivals[_closest(_name(example), [rival.image for rival in rivals])]
-        for example in examples
-        if (rivals := claims.get(example.key))
-    }
-
-
-def _name(example: Example) -> str:
-    return str(example.photo or example.key)
-
-
-def _closest(name: str, others: list[str]) -> int:
-    if len(others) == 1:
-        return 0
-    endings = [shared_ending(PureWindowsPath(name), PureWindowsPath(other)) for other in others]
-    best = [i for i, ending in enumerate(endings) if ending == max(endings)]
-    if len(best) > 1:
-        raise CgvqgError(f"{name}: cannot tell whether this photo is {others[best[0]]} or {others[best[1]]}")
-    return best[0]
+            told_how_many = True
+    return Prediction(image, questions, labels, told_how_many, *origin_of(row))

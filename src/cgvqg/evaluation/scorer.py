@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError
+from cgvqg.evaluation.matching import by_example
 from cgvqg.evaluation.overlap import REMEMBERED, Cider, Sentence, bleu_counts, precision_and_recall, rouge_l
-from cgvqg.evaluation.predictions import Prediction, by_example
+from cgvqg.evaluation.predictions import Prediction
 from cgvqg.evaluation.tallies import Tally, scores_from
 from cgvqg.evaluation.wording import ObjectNames, Words, asks_whether, is_yes_no, scored_words
 from cgvqg.questions.categories import CATEGORIES

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from cgvqg.batch.progress import progress_bar
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError, PhotoError
-from cgvqg.evaluation.predictions import Asked, Prediction, by_example, read_predictions
+from cgvqg.evaluation.matching import by_example
+from cgvqg.evaluation.predictions import Asked, Prediction, read_predictions
 from cgvqg.images import read_photo
 from cgvqg.spelling import counted
 
@@ -59,7 +60,10 @@ def recorded_system(path: Path, examples: Sequence[Example], n: int, tell: Calla
     matched = by_example(predictions, examples)
     if not matched:
         rows = counted(len(predictions), "row")
-        raise CgvqgError(f"{path}: no row is about a photo of this data and split ({rows} read)")
+        raise CgvqgError(
+            f"{path}: no row is about a photo of this data and split ({rows} read); "
+            "names, folders and content must agree"
+        )
     if len(matched) < len(predictions):
         tell(
             f"{path}: left out {counted(len(predictions) - len(matched), 'photo')} not in this data and split"
