@@ -169,9 +169,102 @@ def test_a_server_that_refuses_logprobs_is_not_asked_for_them_again(mock):
     assert sum("logprobs" in body for _, _, body in server.requests) == 1
 
 
-@pytest.mark.parametrize("reply", [says(None), says("The", 0.99, "length"), says("Sorry, I cannot.", 0.99)])
+@pytest.mark.parametrize(
+    "reply", [says(None), says("The photo shows a", 0.99, "length"), says("Sorry, I cannot.", 0.99)]
+)
 def test_a_reply_without_an_answer(mock, reply):
-    assert Server(mock(reply).url).read(PIXELS, QUESTION) == [Reply("", 0.0)]
+    assert Server(mock(reply, says("cat", 0.9)).url).read(PIXELS, QUESTION) == [Reply("", 0.0)]
+
+
+def refusal(message, status=400):
+    return status, {}, {"error": {"message": message, "type": "invalid_request_error"}}
+
+
+def thinker(tokens, *, thinks=True, **shown):
+    """Thinking takes 200 tokens."""
+    status, headers, body = says("", finish="length") if thinks and tokens < 200 else says("cat")
+    if thinks:
+        body["choices"][0]["message"] |= shown
+    return status, headers, body
+
+
+def openai_reasoning(body):
+    if "max_tokens" in body:
+        return refusal(
+            "Unsupported parameter: 'max_tokens' is not supported with this model. "
+            "Use 'max_completion_tokens' instead."
+        )
+    if body.get("temperature", 1) != 1:
+        return refusal("Unsupported value: 'temperature' does not support 0 with this model.")
+    if "logprobs" in body:
+        return refusal("You are not allowed to request logprobs from this model", 403)
+    if unknown := sorted(body.keys() & {"generation_config", "chat_template_kwargs"}):
+        return refusal(f"Unknown parameter: '{unknown[0]}'.")
+    if body.get("reasoning_effort", "low") not in ("low", "medium", "high"):
+        return refusal("Unsupported value: 'reasoning_effort' does not support 'none' with this model.")
+    return thinker(body["max_completion_tokens"])
+
+
+def openai_out_of_tokens(body):
+    if body.get("max_completion_tokens", 200) < 200:
+        return refusal("Could not finish the message because max_tokens or model output limit was reached.")
+    return openai_reasoning(body)
+
+
+def gemini(body):
+    if unknown := body.keys() - {"model", "messages", "max_tokens", "temperature", "reasoning_effort"}:
+        lines = (
+            f'Invalid JSON payload received. Unknown name "{name}": Cannot find field.' for name in unknown
+        )
+        return 400, {}, [{"error": {"code": 400, "message": "\n".join(lines), "status": "INVALID_ARGUMENT"}}]
+    return thinker(body["max_tokens"], thinks=body.get("reasoning_effort") != "none")
+
+
+def ollama(body):
+    return thinker(body["max_tokens"], thinks=body.get("reasoning_effort") != "none", reasoning="Okay, so")
+
+
+def llama_cpp(body):
+    thinks = body.get("chat_template_kwargs", {}).get("enable_thinking", True)
+    return thinker(body["max_tokens"], thinks=thinks, reasoning_content="Okay, so")
+
+
+def thinking_aloud(body):
+    """Its logprobs are those of the thoughts too."""
+    if body["max_tokens"] < 200:
+        return says("<think>Is it a dog, or is it", 0.01, "length")
+    return says("<think>Is it a dog?\nNo.</think>\n\ncat", 0.01)
+
+
+def naming_no_field(body):
+    plain = body.keys() <= {"model", "messages", "max_tokens", "temperature"}
+    return says("cat") if plain else refusal("Bad request", 422)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [openai_reasoning, openai_out_of_tokens, gemini, ollama, llama_cpp, thinking_aloud, naming_no_field],
+)
+def test_each_kind_of_server_answers_and_is_learned_once(mock, kind):
+    server = mock(kind)
+    reader = Server(server.url)
+    assert reader.read(PIXELS, QUESTION) == [Reply("cat", repeats=5)]
+    server.requests.clear()
+    assert reader.read(PIXELS, QUESTION * 2) == [Reply("cat", repeats=5)] * 2
+    assert len(server.requests) == 2 * 6
+    last = server.requests[-1][2]
+    if kind is ollama:
+        assert last["reasoning_effort"] == "none"
+    if kind is llama_cpp:
+        assert last["chat_template_kwargs"] == {"enable_thinking": False}
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_waited_for_past_a_minute(mock, pauses, caplog, status):
+    server = mock(lambda _: (status, {}, b"not yet") if sum(pauses) < 90 else says("cat", 0.9))
+    assert Server(server.url).read(PIXELS, QUESTION)[0].text == "cat"
+    (told,) = caplog.messages
+    assert told.endswith("not yet; waiting up to 180 s")
 
 
 def test_retries_honor_retry_after(mock, pauses):
@@ -190,13 +283,18 @@ def test_retries_honor_retry_after(mock, pauses):
             8,
         ),
         ("hang", "timed out", 4),
+        ((503, {}, b"Loading model"), "Loading model.*17 attempts", 17),
+        ((429, {}, {"error": {"code": "insufficient_quota"}}), "insufficient_quota", 1),
+        (says(None), "no short answer, even about an example photo", 4),
+        (says("The photo shows a small", finish="length"), "no short answer", 4),
+        (says("", finish="length"), "still thinking after 2,048 tokens", 4),
         ((429, {"Retry-After": "86400"}, {}), "try again later", 1),
         ((401, {}, b"s3cret"), "refuses the key in CGVQG_API_KEY", 1),
         ((404, {}, b"no such model"), "no such model", 1),
         ((400, {}, b"images are not supported"), "images are not supported.*example photo too", 4),
         ((200, {}, b"<html>"), "not JSON", 1),
         ((200, {}, {"choices": []}), "not an OpenAI-compatible reply", 2),
-        ((403, {}, b"forbidden"), "forbidden.*CGVQG_API_KEY", 2),
+        ((403, {}, b"forbidden"), "forbidden.*CGVQG_API_KEY", 4),
         ((200, {}, b" " * (endpoint.MAX_REPLY_BYTES + 1)), "over 1 MB", 1),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,12 +1,13 @@
 """Requests to an OpenAI-compatible server: the key, time-outs and retries."""
 
 import json
+import logging
 import os
 import time
 import weakref
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, NoReturn
 
 import httpx2
 import tenacity
@@ -19,14 +20,16 @@ TIMEOUT_VARIABLE = "CGVQG_API_TIMEOUT"
 TIMEOUT = 120.0  # seconds; a server may have to load its model first
 CONNECT_TIMEOUT = 10.0
 ATTEMPTS = 4
-FIRST_PAUSE = 0.5  # seconds, doubled each time
-MAX_PAUSE = 120.0
+PATIENCE = 180.0  # seconds of pauses for a server that is loading its model, or has a limit per minute
+FIRST_PAUSE, LAST_PAUSE = 0.5, 16.0  # seconds, doubled each time
+MAX_PAUSE = 120.0  # that a server may ask for
 MAX_REPLY_BYTES = 2**20
 
 _PASSING = frozenset({408, 429, 500, 502, 503, 504})
-_OBJECTIONS = frozenset({400, 413, 422})
-# A content filter may say 403 or 451, and a server that cannot decode a photo 415 or 500.
-_MAYBE_THIS_REQUEST = frozenset({403, 415, 451, 500})
+_BUSY = frozenset({429, 503})
+_OBJECTIONS = frozenset({400, 403, 413, 422})  # OpenAI refuses logprobs with 403
+# A content filter may say 451, and a server that cannot decode a photo 415 or 500.
+_MAYBE_THIS_REQUEST = frozenset({415, 451, 500})
 
 
 class RequestFailedError(CgvqgError):
@@ -36,12 +39,19 @@ class RequestFailedError(CgvqgError):
 class RefusedError(RequestFailedError):
     """The server objects to something in this request, perhaps a field that it does not know."""
 
+    def __init__(self, message: str, words: str = "") -> None:
+        super().__init__(message)
+        self.words = words  # the server's own, in full
+
 
 class _PassingError(CgvqgError):
-    def __init__(self, message: str, pause: float = 0.0, lasting: type[CgvqgError] = CgvqgError) -> None:
+    def __init__(
+        self, message: str, pause: float = 0.0, lasting: type[CgvqgError] = CgvqgError, *, busy: bool = False
+    ) -> None:
         super().__init__(message)
         self.pause = pause
         self.lasting = lasting  # what it is if it does not pass
+        self.busy = busy  # the server is sound, and will take requests again
 
 
 class Endpoint:
@@ -64,14 +74,14 @@ class Endpoint:
         """The JSON reply to a POST of `body`, or to a GET if there is none."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_PassingError),
-            stop=tenacity.stop_after_attempt(ATTEMPTS),
-            wait=tenacity.wait_combine(tenacity.wait_exponential(FIRST_PAUSE), _requested_pause),
-            reraise=True,
+            stop=_out_of_patience,
+            wait=tenacity.wait_combine(
+                tenacity.wait_exponential(FIRST_PAUSE, LAST_PAUSE), lambda state: _failure_of(state).pause
+            ),
+            before_sleep=_tell_of_long_wait,
+            retry_error_callback=_give_up,
         )
-        try:
-            return retrying(self._call_once, path, body)
-        except _PassingError as error:
-            raise error.lasting(f"{error}; gave up after {ATTEMPTS} attempts") from None
+        return retrying(self._call_once, path, body)
 
     def _call_once(self, path: str, body: object) -> Any:
         deadline, content = time.monotonic() + self._timeout, b""
@@ -111,14 +121,16 @@ class Endpoint:
                 f"{message}: {'it refuses the' if self._key else 'it needs a'} key in {KEY_VARIABLE}"
             )
         message += f": {self._quote(text) or response.reason_phrase}"
+        if status == 403:
+            message += f" ({KEY_VARIABLE} may lack a permission)"
         if status in _OBJECTIONS:
-            return RefusedError(message)
+            return RefusedError(message, text)
         kind = RequestFailedError if status in _MAYBE_THIS_REQUEST else CgvqgError
-        if status not in _PASSING:
+        if status not in _PASSING or "insufficient_quota" in text:  # OpenAI's 429 for an unpaid bill
             return kind(message)
         if (pause := _retry_after(response)) > MAX_PAUSE:
             return CgvqgError(f"{message}; it asks for a pause of {pause:.0f} s, so try again later")
-        return _PassingError(message, pause, kind)
+        return _PassingError(message, pause, kind, busy=status in _BUSY)
 
     def _quote(self, text: str) -> str:
         """A server's words, safe to show. Some repeat the key."""
@@ -157,6 +169,21 @@ def _retry_after(response: httpx2.Response) -> float:
     return 0.0
 
 
-def _requested_pause(state: tenacity.RetryCallState) -> float:
+def _failure_of(state: tenacity.RetryCallState) -> _PassingError:
     error = state.outcome.exception() if state.outcome else None
-    return error.pause if isinstance(error, _PassingError) else 0.0
+    assert isinstance(error, _PassingError)
+    return error
+
+
+def _out_of_patience(state: tenacity.RetryCallState) -> bool:
+    return state.idle_for >= PATIENCE if _failure_of(state).busy else state.attempt_number >= ATTEMPTS
+
+
+def _tell_of_long_wait(state: tenacity.RetryCallState) -> None:
+    if state.attempt_number == ATTEMPTS:
+        logging.getLogger(__name__).warning("cgvqg: %s; waiting up to %d s", _failure_of(state), PATIENCE)
+
+
+def _give_up(state: tenacity.RetryCallState) -> NoReturn:
+    error = _failure_of(state)
+    raise error.lasting(f"{error}; gave up after {state.attempt_number} attempts")
