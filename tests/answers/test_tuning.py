@@ -29,3 +29,9 @@ def test_tuning_in_float32_changes_no_output():
     tune_for_cpu(model)
     assert not any(isinstance(module, torch.nn.Linear) for module in model.modules())
     torch.testing.assert_close(logits(), before, atol=1e-4, rtol=0)
+
+
+def test_a_pytorch_without_the_private_operators_is_left_to_itself(monkeypatch):
+    monkeypatch.setattr(torch.ops, "mkldnn", object())
+    monkeypatch.setattr(onednn, "_operators_work", onednn._operators_work.__wrapped__)
+    assert not onednn.suits(torch.float32)

@@ -148,3 +148,15 @@ def test_vggs_own_classifier_sees_a_cat_in_our_features(examples):
     vector = VggFeatures().look(read_photo(examples / "cat.jpg"))[1].appearance[0]
     weights = VGG.read()
     assert np.argmax(weights["head.fc.weight"] @ vector + weights["head.fc.bias"]) in IMAGENET_CATS
+
+
+def test_visualbert_is_one_pinned_download(visualbert, monkeypatch):
+    asked = []
+
+    def download(repository, revision, allow_patterns):
+        asked.append(revision)
+        return str(visualbert[0])
+
+    monkeypatch.setattr("cgvqg.training.paper.visualbert.snapshot_download", download)
+    VisualBert()
+    assert [len(revision) for revision in asked] == [40]

@@ -3,6 +3,7 @@
 Left to itself PyTorch calls MKL, which lays the weights out anew on every call and leaves AMD's AVX-512 idle.
 """
 
+from functools import cache
 from typing import Any
 
 import torch
@@ -11,7 +12,22 @@ import torch
 def suits(dtype: torch.dtype) -> bool:
     """bfloat16 goes to oneDNN already, and only builds for x86 have MKL."""
     backends: tuple[Any, ...] = torch.backends.mkl, torch.backends.mkldnn
-    return dtype == torch.float32 and all(backend.is_available() for backend in backends)
+    return (
+        dtype == torch.float32 and all(backend.is_available() for backend in backends) and _operators_work()
+    )
+
+
+@cache
+def _operators_work() -> bool:
+    """They are private, so any release of PyTorch may drop or change them."""
+    inputs, weight = torch.arange(6.0).reshape(2, 3), torch.arange(12.0).reshape(4, 3)
+    try:
+        packed = _linear(inputs, torch.ops.mkldnn._reorder_linear_weight(weight), torch.ones(4))
+        return torch.equal(packed, inputs @ weight.T + 1) and torch.equal(
+            matmul(inputs, weight.T), packed - 1
+        )
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
 def matmul(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:

@@ -5,6 +5,7 @@ from pathlib import Path
 from pickle import UnpicklingError
 
 import torch
+from huggingface_hub import snapshot_download
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
@@ -14,7 +15,7 @@ from cgvqg.training.encoder import EPSILON, MAX_POSITIONS
 from cgvqg.training.network import Cgvqg
 
 REPOSITORY, REVISION = "uclanlp/visualbert-vqa-coco-pre", "884aaef1fb6bed1429cae8c3abc314011a3a429f"
-TOKENIZER = "google-bert/bert-base-uncased"
+TOKENIZER, TOKENIZER_REVISION = "google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594"
 LAYER_PARTS = {
     "attention_output": "attention.output.dense",
     "attention_norm": "attention.output.LayerNorm",
@@ -32,10 +33,13 @@ class VisualBert:
         if folder and not (folder / "config.json").is_file():  # transformers would look on the hub
             raise CgvqgError(f"{folder}: not a VisualBERT checkpoint: it has no config.json")
         try:
+            # Given the hub's name, transformers would also have it converted, and fetch the result.
+            files = ["config.json", "pytorch_model.bin"]
+            local = folder or snapshot_download(REPOSITORY, revision=REVISION, allow_patterns=files)
             model, loading = VisualBertModel.from_pretrained(
-                name, revision=REVISION, weights_only=True, add_pooling_layer=False, output_loading_info=True
+                local, weights_only=True, add_pooling_layer=False, output_loading_info=True
             )
-            self.tokenizer = AutoTokenizer.from_pretrained(TOKENIZER)
+            self.tokenizer = AutoTokenizer.from_pretrained(TOKENIZER, revision=TOKENIZER_REVISION)
         except (OSError, ValueError, RuntimeError, UnpicklingError, SafetensorError) as error:
             raise CgvqgError(
                 f"cannot load {name} and its tokenizer, {TOKENIZER} ({type(error).__name__}). "
