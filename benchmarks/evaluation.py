@@ -32,10 +32,11 @@ def write_inputs(data: Path, folder: Path, sizes: list[int]) -> None:
             (folder / f"asked{size}.jsonl").open("w") as asked,
         ):
             for number, example in enumerate(examples[:size]):
+                name = f"case{number}/image.jpg"  # only the folders tell the photos apart
                 objects = [asdict(found) for found in example.objects or []]
                 questions = [{"question": q.text, "answer": q.answer} for q in example.questions]
-                print(json.dumps({"image": number, "objects": objects, "questions": questions}), file=human)
-                print(json.dumps({"image": number, "questions": chance.choices(texts, k=5)}), file=asked)
+                print(json.dumps({"image": name, "objects": objects, "questions": questions}), file=human)
+                print(json.dumps({"image": name, "questions": chance.choices(texts, k=5)}), file=asked)
 
 
 def measure(name: str, size: int, *arguments: object) -> None:

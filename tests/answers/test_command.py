@@ -12,6 +12,7 @@ from PIL import Image
 
 from cgvqg import cli
 from cgvqg.answers.base import Answerer
+from cgvqg.batch.journal import open_journal
 
 
 @pytest.fixture
@@ -158,3 +159,9 @@ def test_utf_16_in_and_gzip_out(run, results, tmp_path, out, unpack):
     assert run(out=out)[0] == 0
     assert unpack((tmp_path / out).read_bytes()).count(b'"answered_by"') == 2
     assert "0 photos done, 2 already" in run(out=out)[1]
+
+
+def test_one_run_at_a_time(run, tmp_path):
+    with open_journal(tmp_path / "out.jsonl.unfinished", "boxes"):
+        status, message = run()
+    assert (status, "another run is writing it" in message) == (1, True)

@@ -92,7 +92,9 @@ def test_boxes_are_in_the_upright_frame_of_the_full_photo(examples, tmp_path):
     stored, exif = as_camera_stores(coffee.resize((4200, 2800)), 6)
     stored.save(tmp_path / "large.jpg", exif=exif)
     *turned, large = jsonl(tmp_path)
-    assert [{**row, "image": None} for row in turned] == [{**turned[0], "image": None}] * 8
+    assert [{**row, "image": None, "digest": None} for row in turned] == [
+        {**turned[0], "image": None, "digest": None}
+    ] * 8
     small_cup, large_cup = (
         next(each["box"] for each in row["objects"] if each["label"] == "cup") for row in (turned[0], large)
     )

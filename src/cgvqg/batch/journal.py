@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from cgvqg.errors import CgvqgError
+from cgvqg.results.writer import HeldFile
 
 Row = dict[str, Any]
 
@@ -41,8 +43,14 @@ class Journal:
 def open_journal(path: Path, answerer: str) -> Iterator[Journal]:
     """The file stays only if the block fails with rows in it."""
     spent = False
+    # SQLite takes a network file system without locks for a rival run. On Windows our lock would shut it out.
+    own_lock = os.name != "nt"
+    address = f"{path.absolute().as_uri()}?nolock=1" if own_lock else path
     try:
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
+        with (
+            HeldFile(path) if own_lock else nullcontext(),
+            closing(sqlite3.connect(address, timeout=0, isolation_level=None, uri=own_lock)) as database,
+        ):
             journal = Journal(database, answerer)
             try:
                 yield journal
