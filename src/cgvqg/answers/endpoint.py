@@ -75,9 +75,7 @@ class Endpoint:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_PassingError),
             stop=_out_of_patience,
-            wait=tenacity.wait_combine(
-                tenacity.wait_exponential(FIRST_PAUSE, LAST_PAUSE), lambda state: _failure_of(state).pause
-            ),
+            wait=_pause,
             before_sleep=_tell_of_long_wait,
             retry_error_callback=_give_up,
         )
@@ -173,6 +171,10 @@ def _failure_of(state: tenacity.RetryCallState) -> _PassingError:
     error = state.outcome.exception() if state.outcome else None
     assert isinstance(error, _PassingError)
     return error
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    return tenacity.wait_exponential(FIRST_PAUSE, LAST_PAUSE)(state) + _failure_of(state).pause
 
 
 def _out_of_patience(state: tenacity.RetryCallState) -> bool:
