@@ -58,7 +58,10 @@ def recorded_system(path: Path, examples: Sequence[Example], n: int, tell: Calla
     matched = by_example(predictions, examples)
     if not matched:
         rows = counted(len(predictions), "row")
-        raise CgvqgError(f"{path}: no row is about a photo of this data and split ({rows} read)")
+        raise CgvqgError(
+            f"{path}: no row is about a photo of this data and split ({rows} read); "
+            "names, folders and content must agree"
+        )
     if len(matched) < len(predictions):
         tell(
             f"{path}: left out {counted(len(predictions) - len(matched), 'photo')} not in this data and split"
