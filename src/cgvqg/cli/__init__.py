@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cgvqg.cli import answer, ask, evaluate, export, prepare, serve, train
+from cgvqg.cli import answer, ask, evaluate, export, prepare, serve, stats, train
 from cgvqg.cli.endings import print_error
 from cgvqg.errors import CgvqgError, UsageError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command("ask")(ask.command)
 app.command("answer")(answer.command)
+app.command("stats")(stats.command)
 app.command("export")(export.command)
 app.command("serve")(serve.command)
 app.command("train")(train.command)

@@ -1,43 +1,29 @@
 """Run one export: check every row and find every photo, and only then write."""
 
-import os
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from cgvqg.errors import CgvqgError, PhotoError, UsageError
-from cgvqg.exports.formats import Format, find_format
-from cgvqg.exports.replacing import check_replaceable, check_spares, remember
+from cgvqg.database import temporary_database
+from cgvqg.errors import CgvqgError, UsageError
+from cgvqg.exports.drafts import drafted
+from cgvqg.exports.formats import FORMATS, Format, Style, find_format
+from cgvqg.exports.gathering import Gatherer
+from cgvqg.exports.near_copies import near_copies
+from cgvqg.exports.photos import reduction
+from cgvqg.exports.replacing import check_targets, remember
+from cgvqg.exports.selection import Selection
 from cgvqg.exports.splits import NAMES, parse_split
 from cgvqg.exports.spool import Part, Spool
-from cgvqg.exports.text import writable
-from cgvqg.files import written_whole
+from cgvqg.exports.summary import LeftOut, Summary
+from cgvqg.files import absolute
 from cgvqg.results.photos import PhotoFinder
-from cgvqg.results.rows import Question, Result
+from cgvqg.results.rows import Result
 from cgvqg.spelling import counted
 
-
-@dataclass(slots=True)
-class Summary:
-    paths: list[Path] = field(default_factory=list)
-    photos: int = 0
-    questions: int = 0
-    unanswered: int = 0  # questions skipped
-    missing: int = 0  # rows skipped
-    parts: dict[str, int] = field(default_factory=dict)  # photos in each split
-
-    def __str__(self) -> str:
-        written = f"{counted(self.questions, 'question')} about {counted(self.photos, 'photo')}"
-        lines = [f"Wrote {written} to {', '.join(map(str, self.paths))}."]
-        if self.parts:
-            lines.append(f"Photos: {', '.join(f'{size} in {name}' for name, size in self.parts.items())}.")
-        if self.unanswered:
-            lines.append(f"Skipped {counted(self.unanswered, 'question')} without an answer.")
-        if self.missing:
-            lines.append(f"Skipped {counted(self.missing, 'row')} whose photo was not found.")
-        return "\n".join(lines)
+Writer = Callable[[Part, Path], None]
 
 
 def export(
@@ -45,6 +31,8 @@ def export(
     to: str,
     out: Path,
     *,
+    selection: Selection | None = None,
+    style: Style | None = None,
     images: Path | None = None,
     split: str | float | None = None,
     source: Path | None = None,
@@ -53,96 +41,114 @@ def export(
     force: bool = False,
     temporary: bool = False,
 ) -> Summary:
-    """`source` is the file that the rows come from. No record is kept of a `temporary` export."""
-    kind = find_format(to)
+    """`source` is the file that the rows come from.
+
+    A `temporary` export is made in the caller's own scratch folder, from photos that it vouches for.
+    No record is kept of it, and no file lists what it left out.
+    """
+    selection, style = selection or Selection(), style or Style()
+    kind = find_format(to, style)
     if split is not None and not kind.splits:
         raise UsageError(f"--split is for data sets, and {to} is not one")
     shares = None if split is None else parse_split(split)
-    write = import_module(f"cgvqg.exports.writers.{kind.module}").write
+    write = _writer(kind)
     names = [None] if shares is None else NAMES[: len(shares)]
-    targets = {name: _target(kind, out, name) for name in names}
+    targets = {name: _beside(out, name) if name and kind.suffix else out for name in names}
     paths = list(dict.fromkeys(targets.values()))
-    _check_targets(kind, paths, source, force)
-    finder = PhotoFinder(images, beside=source.parent if source else Path())
+    check_targets(paths, kind.suffix, source, force)
+    key = _beside(out, "key") if kind.key else None
+    listing = None if temporary else Path(f"{absolute(out) if out.name in ('', '..') else out}.left-out.csv")
+    companions = [path for path in (key, listing) if path]
+    check_targets(companions, ".csv", source, force)
 
     summary = Summary()
-    with closing(Spool()) as spool, ExitStack() as stack:
-        for row in rows():
-            questions = [_tidy(question) for question in row.questions if question.text.strip()]
-            if kind.needs_answers:
-                summary.unanswered += sum(question.answer is None for question in questions)
-                questions = [question for question in questions if question.answer]
-            try:
-                path, found = finder.find(row.image), True
-                check_spares(paths, path, "the photo")
-            except PhotoError as error:
-                path, found = Path(row.image or ""), False
-                if questions and kind.photos != "named":
-                    if not skip_missing:
-                        raise PhotoError(f"{error} (--skip-missing leaves such rows out)") from None
-                    summary.missing += 1
-                    continue
-            if questions:
-                name = os.path.relpath(path, relative_to) if found and relative_to else path
-                row = replace(row, image=str(name) if row.image else None, questions=questions)
-                spool.add(row, path, on_disk=found and (kind.photos == "embedded" or shares is not None))
-                summary.questions += len(questions)
-        _check_not_empty(summary, to)
+    with ExitStack() as stack:
+        left_out = LeftOut(stack.enter_context(temporary_database()), summary)
+        gatherer = Gatherer(
+            kind,
+            replace(selection, answered_only=True) if kind.needs_answers else selection,
+            PhotoFinder(images, beside=source.parent if source else Path()),
+            [path for path in (*paths, *companions) if path.exists()],
+            left_out,
+            relative_to,
+            skip_missing,
+            splitting=shares is not None,
+            check_digests=not temporary,
+        )
+        spool, categories = gatherer.gather(rows(), stack)
+        summary.questions = spool.questions
+        if unknown := [name for name in selection.categories if name not in categories]:
+            known = ", ".join(sorted(categories)[:30])
+            summary.notes.append(f"No question has the category {' or '.join(unknown)}; there are {known}.")
+        _check_not_empty(summary, kind, to)
 
+        whole = Part(spool, None, style, out.stem)
         drafts: dict[Path, Path] = {}
-        for part in [Part(spool)] if shares is None else spool.divide(shares):
-            size, target = part.count_photos(), targets[part.name]
+
+        def draft(target: Path) -> Path:
+            if target not in drafts:
+                drafts[target] = stack.enter_context(drafted(target))
+            return drafts[target]
+
+        for part in [whole] if shares is None else _divide(whole, shares, summary):
+            size = part.count_photos()
             summary.photos += size
             if part.name:
                 summary.parts[part.name] = size
             # Loaders refuse an empty split in a folder. An empty file replaces the last export's.
             if size or kind.suffix:
-                if target not in drafts:
-                    drafts[target] = stack.enter_context(written_whole(target))
-                write(part, drafts[target])
-    summary.paths = list(drafts)
+                write(part, draft(targets[part.name]))
+        if key and kind.key and any(item.answered() for item in whole):
+            _writer(FORMATS[kind.key])(whole, draft(key))
+        elif key:
+            summary.notes.append("There is no key, since no question has an answer.")
+        if kind.suffix is None:
+            _note_reduced(spool, summary)
+        summary.paths = list(drafts)
+        if listing and left_out:
+            left_out.write(draft(listing))
+            summary.left_out_list = listing
+    for path in companions:
+        if path not in drafts:
+            path.unlink(missing_ok=True)  # the last export's would mislead
     if not temporary:
-        for path in summary.paths:
+        for path in drafts:
             remember(path)
     return summary
 
 
-def _target(kind: Format, out: Path, part: str | None) -> Path:
-    return out.parent / f"{out.stem}.{part}{out.suffix}" if part and kind.suffix else out
+def _writer(kind: Format) -> Writer:
+    write: Writer = import_module(f"cgvqg.exports.writers.{kind.module}").write
+    return write
 
 
-def _check_targets(kind: Format, paths: list[Path], source: Path | None, force: bool) -> None:
-    for path in paths:
-        if kind.suffix and path.is_dir():
-            raise UsageError(f"{path} is a folder, and this format writes a {kind.suffix} file")
-        if not kind.suffix and path.is_file():
-            raise UsageError(f"{path} is a file, and this format writes a folder")
-    if source is not None:
-        check_spares(paths, source, "the input")
-    for path in paths:
-        check_replaceable(path, force=force)
-    check_spares(paths, Path.cwd(), "the working folder")
+def _beside(out: Path, word: str) -> Path:
+    return out.parent / f"{out.stem}.{word}{out.suffix}"
 
 
-def _check_not_empty(summary: Summary, to: str) -> None:
+def _divide(whole: Part, shares: list[float], summary: Summary) -> list[Part]:
+    firsts = near_copies(whole.spool.distinct_photos())
+    if copies := sum(first != number for number, first in enumerate(firsts)):
+        summary.notes.append(f"Kept {counted(copies, 'photo')} in the split of another that looks the same.")
+    return [replace(whole, name=name) for name in whole.spool.divide(shares, firsts)]
+
+
+def _note_reduced(spool: Spool, summary: Summary) -> None:
+    if names := [path.name for path, *size in spool.large_photos() if reduction(*size) > 1]:
+        shown = ", ".join(names[:3]) + ", ..." * (len(names) > 3)
+        summary.notes.append(f"Reduced {counted(len(names), 'photo')} too large for loaders: {shown}.")
+
+
+def _check_not_empty(summary: Summary, kind: Format, to: str) -> None:
     if summary.questions:
         return
     if summary.missing:
         raise CgvqgError("none of the photos was found; if they have moved, give their folder with --images")
-    if summary.unanswered:
+    if summary.unanswered and len(summary.questions_left_out) == 1:
         raise CgvqgError(
-            f"{to} needs answers, and no question has one ({summary.unanswered} skipped); "
-            "use `cgvqg ask --answers`, or add them with `cgvqg answer`"
+            f"{to if kind.needs_answers else 'this export'} needs answers, and no question has one "
+            f"({summary.unanswered} skipped); use `cgvqg ask --answers`, or add them with `cgvqg answer`"
         )
-    raise CgvqgError("there are no questions to export")
-
-
-def _tidy(question: Question) -> Question:
-    answer = question.answer
-    answer = replace(answer, text=writable(answer.text.strip())) if answer and answer.text.strip() else None
-    return replace(
-        question,
-        text=writable(question.text.strip()),
-        category=writable(question.category.strip()),
-        answer=answer,
+    raise CgvqgError(
+        "\n".join(["there are no questions to export", *summary.notes, *summary.left_out_lines()])
     )

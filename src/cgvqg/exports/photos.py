@@ -1,63 +1,55 @@
 """The copies of photos that go into an export: upright JPEGs without metadata."""
 
-import os
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from cgvqg.exports.lossless import lossless_copy
 from cgvqg.exports.spool import Item, Part
 from cgvqg.images import jpeg
-from cgvqg.images.decoding import decode, orientation_of
-from cgvqg.images.formats import open_image
-from cgvqg.images.photo import MAX_FILE_BYTES
 from cgvqg.machine import cores
 from cgvqg.results.photos import read_row_photo
 from cgvqg.results.rows import Result
 from cgvqg.tasks import ahead
 
 SCREEN_SIDE = 1024
+MAX_PIXELS = 89_000_000  # Pillow, which `datasets` loads with, warns above this and refuses twice as many
+MAX_SIDE = 65_500  # of a JPEG
 BATCH = 8  # photos saved by one task: handing each to a thread costs as much as copying a small one
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 
 
-def for_screen(row: Result, path: Path) -> bytes:
-    photo = read_row_photo(row, path, at_least=(SCREEN_SIDE, 1))
-    return jpeg.encode(photo.pixels, side=SCREEN_SIDE)
+def for_screen(row: Result, path: Path, side: int = SCREEN_SIDE) -> bytes:
+    return jpeg.encode(read_row_photo(row, path, at_least=(side, 1)).pixels, side=side)
 
 
 def at_full_size(row: Result, path: Path) -> bytes:
-    with suppress(Exception):  # reading it again below names the cause
-        if copy := _lossless_copy(row, path):
-            return copy
+    """Or, of a photo that loaders would refuse, at a half, a third or less."""
+    factor = reduction(row.width, row.height)
+    if factor > 1:
+        size = max(1, row.width // factor), max(1, row.height // factor)
+        return jpeg.encode(read_row_photo(row, path, at_least=size).pixels, side=max(size), quality=95)
+    if copy := lossless_copy(path):
+        read_row_photo(row, path, at_least=(1, 1))  # enough to refuse another photo, or a damaged one
+        return copy
     return jpeg.encode(read_row_photo(row, path, at_least=None).pixels, quality=95)
 
 
-def _lossless_copy(row: Result, path: Path) -> bytes | None:
-    """Of an upright JPEG in plain colors that has the row's size."""
-    with path.open("rb") as file:
-        image = open_image(file)
-        found = image.format, image.size, image.mode in ("RGB", "L")
-        if found != ("JPEG", (row.width, row.height), True) or orientation_of(image) != 1:
-            return None
-        if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
-            return None
-        file.seek(0)
-        whole = file.read()
-        decode(image, (1, 1), ours=True)  # the smallest size is enough to refuse a damaged photo
-    return jpeg.without_metadata(whole)
+def reduction(width: int, height: int) -> int:
+    return math.ceil(max(math.sqrt(abs(width * height) / MAX_PIXELS), max(width, height) / MAX_SIDE))
 
 
 def with_copies(items: Iterable[Item], copy: Callable[[Result, Path], bytes]) -> Iterator[tuple[Item, bytes]]:
-    return _on_every_core(lambda item: (item, copy(item.row, item.path)), items)
+    return on_every_core(lambda item: (item, copy(item.row, item.path)), items)
 
 
-def _on_every_core(work: Callable[[Task], Done], tasks: Iterable[Task]) -> Iterator[Done]:
+def on_every_core(work: Callable[[Task], Done], tasks: Iterable[Task]) -> Iterator[Done]:
     """In order, and only a few tasks ahead."""
     workers = min(cores(), 8)
     pool = ThreadPoolExecutor(workers)
@@ -80,4 +72,4 @@ def save_photos(part: Part, folder: Path, name: Callable[[Item], str] = file_nam
 
     folder.mkdir(parents=True, exist_ok=True)
     photos = part.photos()
-    list(_on_every_core(save, iter(lambda: list(islice(photos, BATCH)), [])))
+    list(on_every_core(save, iter(lambda: list(islice(photos, BATCH)), [])))

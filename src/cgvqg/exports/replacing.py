@@ -10,6 +10,20 @@ from cgvqg.errors import UsageError
 from cgvqg.machine import cache_folder
 
 
+def check_targets(paths: list[Path], suffix: str | None, source: Path | None, force: bool) -> None:
+    """Refuse to write files, or without a suffix folders, where that would lose something."""
+    for path in paths:
+        if suffix and path.is_dir():
+            raise UsageError(f"{path} is a folder, where a file is to be written")
+        if not suffix and path.is_file():
+            raise UsageError(f"{path} is a file, and this format writes a folder")
+    if source is not None:
+        check_spares(paths, source, "the input")
+    for path in paths:
+        check_replaceable(path, force=force)
+    check_spares(paths, Path.cwd(), "the working folder")
+
+
 def check_replaceable(target: Path, *, force: bool) -> None:
     if not target.exists():
         return

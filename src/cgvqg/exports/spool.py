@@ -4,16 +4,21 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from pathlib import Path
 
 from cgvqg.errors import PhotoError
+from cgvqg.exports.formats import Style
 from cgvqg.exports.splits import part_sizes
 from cgvqg.results.rows import Question, Result
 
 SCHEMA = """
-CREATE TABLE photos (id INTEGER PRIMARY KEY, path BLOB UNIQUE, digest TEXT, first_row INTEGER, part TEXT);
+CREATE TABLE photos (
+    id INTEGER PRIMARY KEY, path BLOB UNIQUE, digest TEXT, width REAL, height REAL,
+    first_row INTEGER, part TEXT
+);
 CREATE TABLE rows (id INTEGER PRIMARY KEY, first_question INTEGER, photo INTEGER, json TEXT);
 """
 
@@ -34,39 +39,62 @@ class Item:
 
 
 class Spool:
-    def __init__(self) -> None:
-        self.database = sqlite3.connect("")  # a temporary file
-        self.database.executescript(SCHEMA)
-        self._rows = self._questions = 0
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        database.executescript(SCHEMA)
+        self._rows = self.questions = 0
 
-    def add(self, row: Result, path: Path, *, on_disk: bool) -> None:
+    def digest_of(self, path: Path) -> str:
+        """Reads a file only once, however many rows are about it."""
+        known = self.database.execute("SELECT digest FROM photos WHERE path = ?", (bytes(path),)).fetchone()
+        if known:
+            return str(known[0])
+        try:
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise PhotoError(f"{path}: {error.strerror}") from None
+
+    def add(self, row: Result, path: Path, digest: str | None) -> None:
+        """`digest` is None for a photo that was not read."""
         self._rows += 1
-        known = self.database.execute("SELECT id FROM photos WHERE path = ?", (bytes(path),)).fetchone()
+        name = bytes(path)
+        known = self.database.execute("SELECT id FROM photos WHERE path = ?", (name,)).fetchone()
         if known is None:
-            digest = _digest(path) if on_disk else hashlib.sha256(bytes(path)).hexdigest()
+            digest = digest or ascii(row.digest or hashlib.sha256(name).hexdigest())[1:-1]
             known = self.database.execute(
-                "INSERT INTO photos (path, digest, first_row) VALUES (?, ?, ?) RETURNING id",
-                (bytes(path), digest, self._rows),
+                "INSERT INTO photos VALUES (NULL, ?, ?, ?, ?, ?, NULL) RETURNING id",
+                (name, digest, float(row.width), float(row.height), self._rows),
             ).fetchone()
-        values = (self._rows, self._questions + 1, known[0], row.to_json())
+        values = (self._rows, self.questions + 1, known[0], row.to_json())
         self.database.execute("INSERT INTO rows VALUES (?, ?, ?, ?)", values)
-        self._questions += len(row.questions)
+        self.questions += len(row.questions)
 
-    def divide(self, shares: list[float]) -> list["Part"]:
-        """Going by digest shuffles the photos the same way every time, and keeps copies of one together."""
+    def distinct_photos(self) -> Iterator[Path]:
+        """Going by digest shuffles the photos the same way every time, and counts exact copies once."""
         self.database.execute("CREATE INDEX by_digest ON photos (digest)")
-        (distinct,) = self.database.execute("SELECT count(DISTINCT digest) FROM photos").fetchone()
-        sizes = part_sizes(shares, distinct)
-        for name, size in sizes.items():
-            self.database.execute(
-                "UPDATE photos SET part = ? WHERE digest IN "
-                "(SELECT DISTINCT digest FROM photos WHERE part IS NULL ORDER BY digest LIMIT ?)",
-                (name, size),
-            )
-        return [Part(self, name) for name in sizes]
+        for (path,) in self.database.execute("SELECT min(path) FROM photos GROUP BY digest ORDER BY digest"):
+            yield Path(os.fsdecode(path))
 
-    def close(self) -> None:
-        self.database.close()
+    def divide(self, shares: list[float], firsts: Sequence[int]) -> list[str]:
+        """`firsts` gives each of `distinct_photos` the first that it stays with. Returns the splits."""
+        sizes = part_sizes(shares, sum(first == number for number, first in enumerate(firsts)))
+        places = chain.from_iterable(repeat(name, size) for name, size in sizes.items())
+        parts: list[str] = []
+        for number, first in enumerate(firsts):
+            parts.append(next(places) if first == number else parts[first])
+        digests = self.database.execute("SELECT DISTINCT digest FROM photos ORDER BY digest")
+        self.database.executemany(
+            "UPDATE photos SET part = ? WHERE digest = ?",
+            ((part, digest) for part, (digest,) in zip(parts, digests, strict=True)),
+        )
+        return list(sizes)
+
+    def large_photos(self) -> Iterator[tuple[Path, int, int]]:
+        """Those with a side of 8,000 pixels or more."""
+        query = "SELECT path, width, height FROM photos WHERE max(width, height) >= 8000"
+        for path, width, height in self.database.execute(query):
+            yield Path(os.fsdecode(path)), int(width), int(height)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +103,12 @@ class Part:
 
     spool: Spool
     name: str | None = None
+    style: Style = field(default_factory=Style)
+    file_stem: str = ""
+
+    @property
+    def title(self) -> str:
+        return (self.style.title or "").strip() or self.file_stem
 
     def __iter__(self) -> Iterator[Item]:
         return self._select("rows CROSS JOIN photos ON photo = photos.id", "rows.id")
@@ -84,7 +118,7 @@ class Part:
         return self._select("photos CROSS JOIN rows ON first_row = rows.id", "photos.id")
 
     def whole(self) -> "Part":
-        return Part(self.spool)
+        return replace(self, name=None)
 
     def count_photos(self) -> int:
         query = "SELECT count(*) FROM photos WHERE :part IS NULL OR part = :part"
@@ -99,11 +133,3 @@ class Part:
         for number, first_question, photo, path, digest, line in found:
             row = Result.from_dict(json.loads(line))
             yield Item(number, first_question, photo, Path(os.fsdecode(path)), digest, row)
-
-
-def _digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise PhotoError(f"{path}: {error.strerror}") from None

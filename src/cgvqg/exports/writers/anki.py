@@ -36,7 +36,7 @@ NOTE_TYPE = genanki.Model(
 
 
 def write(part: Part, target: Path) -> None:
-    name = writable(target.stem)
+    name = writable(part.title)
     deck = genanki.Deck(2**30 + int.from_bytes(hashlib.sha256(name.encode()).digest()[:5]), name)
     media: dict[str, str] = {}  # a photo's name, and its member of the archive
     notes = {}
@@ -49,7 +49,8 @@ def write(part: Part, target: Path) -> None:
                 package.writestr(media[photo], copy)
             for question, answer in item.answered():
                 # The same question about the same photo updates its note, and keeps its review history.
-                guid = genanki.guid_for(item.digest, question.text)
+                # With the deck's name in it, another deck on the same photos gets cards of its own.
+                guid = genanki.guid_for(name, item.digest, question.text)
                 fields = [as_html(question.text), as_html(answer), f'<img src="{photo}">']
                 notes[guid] = genanki.Note(
                     NOTE_TYPE, fields, tags=["_".join(question.category.split())], guid=guid

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import SubElement
 
 from cgvqg.exports.photos import file_name, save_photos
+from cgvqg.exports.records import FIELD, record
 from cgvqg.exports.spool import Item, Part
 from cgvqg.exports.text import writable, write_json_list
 from cgvqg.results.rows import DetectedObject, Result
@@ -30,15 +31,13 @@ def _config(labels: list[str], slots: int) -> str:
     for label in labels:
         SubElement(boxes, "Label", value=label)
     for slot in range(1, slots + 1):
-        SubElement(view, "Text", name=f"question{slot}", value=f"$question{slot}")
-        SubElement(
-            view,
-            "TextArea",
-            name=f"answer{slot}",
-            toName=f"question{slot}",
-            editable="true",
-            maxSubmissions="1",
-        )
+        question = f"question{slot}"
+        SubElement(view, "Text", name=question, value=f"${question}")
+        for name, hint in (("answer", "The answer"), ("wording", "A better wording, if it needs one")):
+            field = {"name": f"{name}{slot}", "toName": question, "placeholder": hint}
+            SubElement(view, "TextArea", field, editable="true", maxSubmissions="1")
+        verdict = SubElement(view, "Choices", name=f"drop{slot}", toName=question, choice="multiple")
+        SubElement(verdict, "Choice", value="Leave this question out")
     ElementTree.indent(view)
     return ElementTree.tostring(view, encoding="unicode") + "\n"
 
@@ -46,7 +45,7 @@ def _config(labels: list[str], slots: int) -> str:
 def _task(item: Item, slots: int) -> dict[str, object]:
     row = item.row
     data = {"image": f"/data/local-files/?d=photos/{file_name(item)}", "name": writable(item.path.name)}
-    data |= {f"question{slot}": "" for slot in range(1, slots + 1)}
+    data |= {f"question{slot}": "" for slot in range(1, slots + 1)} | {FIELD: record(row)}
     regions = [_box(row, index, found) for index, found in enumerate(row.objects)]
     for slot, question in enumerate(row.questions, 1):
         data[f"question{slot}"] = question.text

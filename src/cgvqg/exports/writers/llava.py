@@ -1,18 +1,23 @@
-"""LLaVA's conversation JSON: one conversation a photo. It points to the photos where they are."""
+"""LLaVA's conversation JSON. It points to the photos where they are."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from cgvqg.exports.spool import Item, Part
-from cgvqg.exports.text import as_prompt, write_json_list
+from cgvqg.exports.conversations import conversations
+from cgvqg.exports.spool import Part
+from cgvqg.exports.text import write_json_list
 
 
 def write(part: Part, target: Path) -> None:
-    write_json_list(target, map(_sample, part))
+    write_json_list(target, _samples(part))
 
 
-def _sample(item: Item) -> dict[str, object]:
-    turns: list[dict[str, str]] = []
-    for question, answer in item.answered():
-        turns.append({"from": "human", "value": ("" if turns else "<image>\n") + as_prompt(question.text)})
-        turns.append({"from": "gpt", "value": as_prompt(answer)})
-    return {"id": f"{item.number:012d}", "image": item.row.image, "conversations": turns}
+def _samples(part: Part) -> Iterator[dict[str, object]]:
+    for item in part:
+        for number, conversation in enumerate(conversations(item, part.style), 1):
+            turns: list[dict[str, str]] = []
+            for prompt, reply in conversation:
+                turns.append({"from": "human", "value": ("" if turns else "<image>\n") + prompt})
+                turns.append({"from": "gpt", "value": reply})
+            name = f"{item.number:012d}" + (f"-{number}" if number > 1 else "")
+            yield {"id": name, "image": item.row.image, "conversations": turns}

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from cgvqg.exports.conversations import conversations
 from cgvqg.exports.photos import file_name, save_photos
-from cgvqg.exports.spool import Item, Part
-from cgvqg.exports.text import as_prompt
+from cgvqg.exports.spool import Part
 
 FOLDERS = {None: "train", "train": "train", "val": "validation", "test": "test"}
 
@@ -15,18 +15,16 @@ def write(part: Part, target: Path) -> None:
     save_photos(part, folder)
     with (folder / "metadata.jsonl").open("w", encoding="ascii") as file:
         for item in part:
-            # `datasets` turns `file_names` into the column `images`.
-            file.write(json.dumps({"file_names": [file_name(item)], "messages": _messages(item)}) + "\n")
+            for conversation in conversations(item, part.style):
+                # `datasets` turns `file_names` into the column `images`.
+                sample = {"file_names": [file_name(item)], "messages": _messages(conversation)}
+                file.write(json.dumps(sample) + "\n")
 
 
-def _messages(item: Item) -> list[dict[str, object]]:
+def _messages(conversation: list[tuple[str, str]]) -> list[dict[str, object]]:
     messages: list[dict[str, object]] = []
-    for question, answer in item.answered():
+    for prompt, reply in conversation:
         photo = [] if messages else [{"type": "image", "text": None}]
-        messages.append({"role": "user", "content": [*photo, _text(question.text)]})
-        messages.append({"role": "assistant", "content": [_text(answer)]})
+        messages.append({"role": "user", "content": [*photo, {"type": "text", "text": prompt}]})
+        messages.append({"role": "assistant", "content": [{"type": "text", "text": reply}]})
     return messages
-
-
-def _text(text: str) -> dict[str, str]:
-    return {"type": "text", "text": as_prompt(text)}

@@ -1,15 +1,26 @@
 """CSV, one line a question, that a spreadsheet opens with its accents and without running anything."""
 
 import csv
-import re
 from pathlib import Path
 
+from cgvqg.exports.records import FIELD, record
 from cgvqg.exports.spool import Part
-from cgvqg.exports.text import writable
+from cgvqg.exports.text import as_cell
+from cgvqg.results.rows import Question, Result
 
-COLUMNS = ("image", "question", "answer", "category", "score", "confidence", "objects")
-# Where the list separator is a semicolon, a cell also starts after one, and after a line break.
-FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]{0,99}[=+\-@\uff1d\uff0b\uff0d\uff20])|^(?=\s)")
+COLUMNS = (
+    "image",
+    "question",
+    "answer",
+    "category",
+    "score",
+    "confidence",
+    "objects",
+    "level",
+    "options",
+    FIELD,
+)
+OPTION_SEPARATOR = "|"
 
 
 def write(part: Part, target: Path) -> None:
@@ -17,20 +28,19 @@ def write(part: Part, target: Path) -> None:
     with target.open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)
         table.writerow(COLUMNS)
-        for item in part:
-            for question in item.row.questions:
-                answer = question.answer
-                labels = ", ".join(item.row.objects[index].label for index in question.objects)
-                texts = (
-                    item.row.image or "",
-                    question.text,
-                    answer.text if answer else "",
-                    question.category,
-                )
-                table.writerow(
-                    [*map(_cell, texts), question.score, answer and answer.confidence, _cell(labels)]
-                )
+        table.writerows(_line(item.row, question) for item in part for question in item.row.questions)
 
 
-def _cell(text: str) -> str:
-    return FORMULA_START.sub(lambda match: f"{match[0]}'", writable(text))
+def options_text(question: Question) -> str:
+    return f" {OPTION_SEPARATOR} ".join(question.options)
+
+
+def _line(row: Result, question: Question) -> list[object]:
+    answer = question.answer
+    labels = ", ".join(row.objects[index].label for index in question.objects)
+    return [
+        *map(as_cell, (row.image or "", question.text, answer.text if answer else "", question.category)),
+        question.score,
+        answer and answer.confidence,
+        *map(as_cell, (labels, question.level or "", options_text(question), record(row, question))),
+    ]
