@@ -17,8 +17,8 @@ def own_cache(tmp_path, monkeypatch):
 def make_row():
     def make(image, *pairs, size=(451, 300), category="color"):
         questions = [
-            Question(text, category, 0.7, [0], None if answer is None else Answer(answer, 0.9))
-            for text, answer in pairs or [("What color is the cat?", "brown")]
+            Question(text, category, 0.7, [0], None if answer is None else Answer(answer, 0.9), f"aspect {n}")
+            for n, (text, answer) in enumerate(pairs or [("What color is the cat?", "brown")])
         ]
         objects = [DetectedObject("cat", 0.99, (45, 30, 226, 150))]
         return Result(image and str(image), *size, Meta(1, "test", {}), {category: 0.7}, objects, questions)

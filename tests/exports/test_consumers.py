@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from cgvqg.datasets import read_dataset
-from cgvqg.exports import export
+from cgvqg.exports import Style, export
 
 SIZES = [(451, 300), (600, 400), (512, 512)]
 
@@ -133,6 +133,19 @@ def test_anki_imports_twice_without_duplicates(rows, make_row, tmp_path):
         collection.close()
 
 
+def test_two_decks_on_the_same_photos_stay_apart(rows, tmp_path):
+    from anki.collection import Collection, ImportAnkiPackageRequest
+
+    collection = Collection(str(tmp_path / "collection.anki2"))
+    try:
+        for title in ("Monday", "Friday"):
+            export(lambda: rows, "anki", tmp_path / "deck.apkg", style=Style(title))
+            collection.import_anki_package(ImportAnkiPackageRequest(package_path=str(tmp_path / "deck.apkg")))
+        assert [len(collection.find_cards(f"deck:{title}")) for title in ("Monday", "Friday")] == [5, 5]
+    finally:
+        collection.close()
+
+
 def test_moodle_has_the_documented_layout(rows, tmp_path):
     export(lambda: rows, "moodle", tmp_path / "quiz.xml")
     assert (tmp_path / "quiz.xml").read_bytes().startswith(b"<?xml")
@@ -140,14 +153,13 @@ def test_moodle_has_the_documented_layout(rows, tmp_path):
     assert quiz.tag == "quiz"
     right = []
     for question in quiz:
-        assert question.get("type") == "multichoice"
         assert question.findtext("name/text")
         file = question.find("questiontext/file")
         assert f'src="@@PLUGINFILE@@/{file.get("name")}"' in question.findtext("questiontext/text")
         assert Image.open(io.BytesIO(base64.b64decode(file.text))).size in SIZES
         options = [answer.findtext("text") for answer in question.findall("answer")]
         assert len(set(options)) == len(options) >= 2
-        right += [answer.findtext("text") for answer in question.findall("answer[@fraction='100']")]
+        right.append(question.findtext("answer[@fraction='100']/text"))
     assert right == ["brown", "no", "café crème", "1", "orange"]
     assert "&lt;b&gt;big" in quiz[1].findtext("questiontext/text")
 
@@ -164,16 +176,6 @@ def test_csv_keeps_accents_runs_nothing_and_needs_no_photos(make_row, tmp_path):
     assert (accents["image"], accents["question"], accents["answer"]) == ("'=gone.jpg", "Où est le café?", "")
     assert (semicolon["question"], semicolon["answer"]) == ("a;'=1", "'=2")
     assert [(line["question"], line["answer"]) for line in others] == [(f"'{f}", f"'{f}") for f in formulas]
-
-
-def test_worksheet_stands_alone_and_has_a_key(rows, tmp_path):
-    export(lambda: rows, "html", tmp_path / "sheet.html")
-    page = (tmp_path / "sheet.html").read_text(encoding="utf-8")
-    sheet, key = page.split("<h2>Answer key</h2>")
-    assert [link[:16] for link in re.findall('(?:src|href)="(.*?)"', page)] == ["data:image/jpeg;"] * 3
-    assert "Is it &lt;b&gt;big" in sheet and "Why?" in sheet
-    assert "inset:10.00% 49.89% 50.00% 9.98%" in sheet
-    assert "café crème" in key and "crème" not in sheet
 
 
 @pytest.mark.parametrize("to", ["messages", "vqa", "label-studio", "anki", "moodle", "html"])

@@ -1,5 +1,7 @@
 """What holds for every format: errors, splits, moved photos, and what is never replaced."""
 
+import errno
+import hashlib
 import io
 import json
 import shutil
@@ -7,12 +9,14 @@ import subprocess
 import sys
 import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from cgvqg.database import temporary_database
 from cgvqg.errors import CgvqgError, PhotoError, UsageError
 from cgvqg.exports import FORMATS, export
 from cgvqg.exports.splits import parse_split, part_sizes
@@ -31,7 +35,11 @@ def test_command_finds_moved_photos_and_counts_what_it_skips(results, tmp_path):
     assert (lost.returncode, "--images" in lost.stderr, (tmp_path / "set").exists()) == (1, True, False)
     found = run(results, "--to", "vqa", "-o", "set", "--images", "elsewhere", cwd=tmp_path)
     assert (found.returncode, found.stdout) == (0, "")
-    assert found.stderr == "Wrote 5 questions about 3 photos to set.\nSkipped 1 question without an answer.\n"
+    assert found.stderr.splitlines() == [
+        "Wrote 5 questions about 3 photos to set.",
+        'Left out 1 question: no answer ("Why?" of 1.jpg).',
+        "set.left-out.csv lists all that was left out.",
+    ]
 
 
 def test_command_shows_a_names_controls_as_escapes(make_row, tmp_path):
@@ -95,6 +103,59 @@ def test_missing_photos_can_be_skipped(rows, make_row, tmp_path):
     rows += [make_row(None), make_row(tmp_path / "gone.jpg")]
     summary = export(lambda: rows, "llava", tmp_path / "out", skip_missing=True)
     assert (summary.photos, summary.missing) == (3, 2)
+
+
+@pytest.mark.parametrize("to", [name for name, kind in FORMATS.items() if kind.photos != "named"])
+def test_a_replaced_photo_of_the_same_size_is_refused(rows, tmp_path, to):
+    rows[:] = [replace(row, digest=hashlib.sha256(Path(row.image).read_bytes()).hexdigest()) for row in rows]
+    Image.new("RGB", (512, 512)).save(rows[2].image)
+    with pytest.raises(PhotoError, match=r"#2\.jpg: not the photo that was asked about"):
+        export(lambda: rows, to, tmp_path / "out")
+    summary = export(lambda: rows, to, tmp_path / "out", skip_missing=True)
+    assert summary.photos == 2 and "1 photo: changed since it was asked about (café #2.jpg)" in str(summary)
+
+
+def test_a_full_disk_names_the_output(rows, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(CgvqgError, match=r"out[/\\]set: cannot be written: No space left on device"):
+        export(lambda: rows, "vqa", tmp_path / "out/set")
+    assert not any((tmp_path / "out").iterdir())
+
+
+def test_a_full_temporary_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("SQLITE_TMPDIR", str(tmp_path))
+    with (
+        pytest.raises(CgvqgError, match=f"{tmp_path.name}: .* disk is full"),
+        temporary_database() as database,
+    ):
+        database.executescript("PRAGMA max_page_count = 2; CREATE TABLE t AS SELECT zeroblob(100000)")
+
+
+STALLED = """
+import sys, time
+from cgvqg.cli import main
+from cgvqg.exports.writers import messages
+messages.conversations = lambda *_: (print(flush=True), time.sleep(60))
+main()
+"""
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_a_killed_export_leaves_no_photos_for_good(rows, results, tmp_path, ending):
+    folder = tmp_path / "out"
+    command = [sys.executable, "-c", STALLED, "export", results, "--to", "messages", "-o", folder / "set"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        export(lambda: rows, "csv", folder / "meanwhile.csv")
+        running = len(list(folder.rglob("*.jpg")))
+        getattr(process, ending)()
+    assert running == 3
+    if ending == "kill":
+        export(lambda: rows, "csv", folder / "meanwhile.csv")
+    assert [path.name for path in folder.iterdir()] == ["meanwhile.csv"]
 
 
 def test_only_an_untouched_export_is_replaced(rows, tmp_path):

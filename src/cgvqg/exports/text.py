@@ -9,7 +9,7 @@ from pathlib import Path
 # XML forbids these, UTF-8 cannot hold a lone surrogate, and Anki parts its fields with U+001F.
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Where the list separator is a semicolon, a cell also starts after one, and after a line break.
-_CELL_START, _FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"]{0,99}[=+\-@\uff1d\uff0b\uff0d\uff20])"
+_CELL_START, _FORMULA = r"(^|[;\t\r\n])", r"(?=[\s\"']{0,99}[=+\-@\uff1d\uff0b\uff0d\uff20])"
 FORMULA_START = re.compile(rf"{_CELL_START}{_FORMULA}|^(?=\s)")
 DISARMED_FORMULA = re.compile(f"{_CELL_START}'{_FORMULA}")
 
