@@ -36,14 +36,14 @@ def write_results(folder: Path, rows: int) -> Path:
     return folder / "results.jsonl"
 
 
-def measure(results: Path, to: str) -> tuple[float, float]:
+def measure(arguments: list[str]) -> tuple[float, float]:
+    """Seconds and peak MB of a command, to whose arguments a path for its output is added."""
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "cgvqg", "export", str(results), "--to", to]
-        command += ["--split", "0.1"] if FORMATS[to].splits else []
         start = time.perf_counter()
         process = subprocess.Popen(
-            [*command, "-o", f"{scratch}/out"],
+            [sys.executable, "-m", "cgvqg", *arguments, f"{scratch}/out"],
             env={**os.environ, "CGVQG_CACHE": scratch},
+            stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )
         _, status, usage = os.wait4(process.pid, 0)
@@ -62,7 +62,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             results = write_results(Path(folder), rows)
             for to in arguments.to or DATA_SETS:
-                seconds, peak = measure(results, to)
+                split = ["--split", "0.1"] if FORMATS[to].splits else []
+                seconds, peak = measure(["export", str(results), "--to", to, *split, "-o"])
                 print(f"| {to} | {rows:,} | {seconds:.1f} | {peak:.0f} |", flush=True)
 
 

@@ -110,7 +110,7 @@ def test_a_review_comes_back(rows, tasks, tmp_path):
     box, color, _ = regions = tasks[0]["annotations"][0]["result"]
     box["value"]["rectanglelabels"], color["value"]["text"] = ["kitten"], ["ginger"]
     regions += [
-        {"from_name": "drop2", "value": {"choices": ["Leave this question out"]}},
+        {"from_name": "drop2", "value": {"choices": ["Leave out the question above"]}},
         {"from_name": "wording3", "value": {"text": ["How many ears?"]}},
     ]
     del tasks[1]["annotations"][0]["result"][:2]
@@ -123,6 +123,15 @@ def test_a_review_comes_back(rows, tasks, tmp_path):
     ]
     assert [(q.objects, q.answer) for q in cup.questions] == [([], None), ([], Answer("1", 1))]
     assert suit == rows[2]
+
+
+def test_a_task_that_opened_empty_keeps_what_the_reviewer_never_saw(rows, tasks, tmp_path):
+    tasks[0]["annotations"] = [{"result": [{"id": "x9", "from_name": "answer3", "value": {"text": ["fun"]}}]}]
+    tasks[1]["annotations"] = [{"result": [], "parent_prediction": 1}]
+    cat, cup, _ = read(tasks, tmp_path / "project-1.json")
+    assert (cat.objects, cat.questions[:2]) == (rows[0].objects, rows[0].questions[:2])
+    assert cat.questions[2].answer == Answer("fun", 1)
+    assert (cup.objects, [question.answer for question in cup.questions]) == ([], [None, None])
 
 
 def test_tasks_from_before_records_use_the_exports_copies(tasks, tmp_path):

@@ -1,5 +1,6 @@
 """Label Studio's JSON export of the tasks that we wrote."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
@@ -11,6 +12,8 @@ from cgvqg.datasets.text import read_json
 from cgvqg.errors import CgvqgError
 from cgvqg.exports.records import FIELD, read_record
 from cgvqg.results.rows import DetectedObject, Question, Result
+
+OUR_ID = re.compile(r"(object|answer)\d+")  # of a region in our prediction
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class Region:
 class Annotation:
     result: list[Region]
     was_cancelled: bool = False
+    parent_prediction: int | None = None
     updated_at: str | None = None
 
 
@@ -64,20 +68,25 @@ def _row(task: Task) -> Result:
     row = read_record(str(task.data[FIELD])) if FIELD in task.data else _without_record(task, regions)
     if latest is None:
         return row
-    boxes = [region for region in regions if region.from_name == "objects" and region.value.rectanglelabels]
-    places = {region.id: place for place, region in enumerate(boxes)}
+    # Label Studio sometimes opens a task empty. What the reviewer never saw, they did not delete.
+    prefilled = latest.parent_prediction is not None or any(OUR_ID.fullmatch(region.id) for region in regions)
+    objects = {} if prefilled else {f"object{index}": found for index, found in enumerate(row.objects)}
+    objects |= {region.id: _object(row, region) for region in regions if region.value.rectanglelabels}
+    places = {name: place for place, name in enumerate(objects)}
     values = {region.from_name: region.value for region in regions}
     questions = []
-    for slot, original in enumerate(row.questions, 1):
+    for slot, question in enumerate(row.questions, 1):
         answer, wording, drop = (
             values.get(f"{name}{slot}", Value()) for name in ("answer", "wording", "drop")
         )
-        if not drop.choices:
-            text = "".join(wording.text[-1:]).strip() or original.text
-            question = edited(original, text, "".join(answer.text[-1:]), confirmed=True)
-            objects = [places[name] for index in question.objects if (name := f"object{index}") in places]
-            questions.append(replace(question, objects=objects))
-    return replace(row, objects=[_object(row, region) for region in boxes], questions=questions)
+        if drop.choices:
+            continue
+        if prefilled or answer.text or wording.text:
+            text = "".join(wording.text[-1:]).strip() or question.text
+            question = edited(question, text, "".join(answer.text[-1:]), confirmed=True)
+        kept = [places[name] for index in question.objects if (name := f"object{index}") in places]
+        questions.append(replace(question, objects=kept))
+    return replace(row, objects=list(objects.values()), questions=questions)
 
 
 def _without_record(task: Task, regions: list[Region]) -> Result:

@@ -37,7 +37,7 @@ def _config(labels: list[str], slots: int) -> str:
             field = {"name": f"{name}{slot}", "toName": question, "placeholder": hint}
             SubElement(view, "TextArea", field, editable="true", maxSubmissions="1")
         verdict = SubElement(view, "Choices", name=f"drop{slot}", toName=question, choice="multiple")
-        SubElement(verdict, "Choice", value="Leave this question out")
+        SubElement(verdict, "Choice", value="Leave out the question above")
     ElementTree.indent(view)
     return ElementTree.tostring(view, encoding="unicode") + "\n"
 
@@ -60,7 +60,8 @@ def _task(item: Item, slots: int) -> dict[str, object]:
                     "value": {"text": [question.answer.text]},
                 }
             )
-    return {"data": data, "predictions": [{"model_version": row.meta.model, "result": regions}]}
+    # A project fills in the predictions of only one version, and rows may come from several models.
+    return {"data": data, "predictions": [{"model_version": "cgvqg", "result": regions}]}
 
 
 def _box(row: Result, index: int, found: DetectedObject) -> dict[str, object]:
