@@ -36,6 +36,7 @@ def saved(lines, path, delimiter=",", encoding="utf-8"):
 def test_a_table_that_was_only_saved_gives_the_same_rows(rows, table, tmp_path, delimiter, encoding):
     for line in table:
         line["confidence"] = line["confidence"].replace(".", ",")
+    table.append({"image": "Total", "score": "4,2"})
     assert saved(table, tmp_path / "t.csv", delimiter, encoding) == [replace(r, categories={}) for r in rows]
 
 

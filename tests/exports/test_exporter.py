@@ -61,7 +61,7 @@ def test_no_answers_at_all_points_to_the_option(rows, make_row, tmp_path, to):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize("to", [*FORMATS, "jsonl"])
 def test_any_text_and_file_name_can_be_written(rows, make_row, tmp_path, to):
     photo = shutil.copy(rows[0].image, tmp_path / 'a\udcff "<b>.jpg')
     row = make_row(photo, ("\x00]]>\ud800\n?", "\x1f\\"), category="my own\x01")

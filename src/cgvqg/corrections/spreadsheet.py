@@ -20,6 +20,8 @@ def read_table(path: Path) -> Iterator[Result]:
     photos: dict[str, dict[str | None, Result]] = {}  # by name and digest, since two uploads may share a name
     for number, line in table_rows(path):
         cells = {column: from_cell(cell) for column, cell in line.items()}
+        if not (cells["question"] or cells.get(FIELD)):
+            continue  # a note or a total
         image = next((cells[column] for column in IMAGE_COLUMNS if cells.get(column)), "")
         try:
             record = read_record(cells[FIELD]) if cells.get(FIELD) else None

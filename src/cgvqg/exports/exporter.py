@@ -41,11 +41,7 @@ def export(
     force: bool = False,
     temporary: bool = False,
 ) -> Summary:
-    """`source` is the file that the rows come from.
-
-    A `temporary` export is made in the caller's own scratch folder, from photos that it vouches for.
-    No record is kept of it, and no file lists what it left out.
-    """
+    """`source` is the file that the rows come from. A `temporary` export leaves no record, and no list."""
     selection, style = selection or Selection(), style or Style()
     kind = find_format(to, style)
     if split is not None and not kind.splits:
@@ -73,7 +69,6 @@ def export(
             relative_to,
             skip_missing,
             splitting=shares is not None,
-            check_digests=not temporary,
         )
         spool, categories = gatherer.gather(rows(), stack)
         summary.questions = spool.questions

@@ -53,15 +53,16 @@ FORMATS = {
     "html-key": Format(
         "Answer key", "For the worksheet", "answer_key", ".html", "embedded", True, False, _QUIZ
     ),
-    "jsonl": Format("JSON Lines", "For cgvqg train and export", "rows", ".jsonl", "named", False, True),
 }
+# FORMATS are those of other tools. Our own is for shaping a set, and the page writes it by itself.
+_ALL = FORMATS | {"jsonl": Format("JSON Lines", "Our own rows", "rows", ".jsonl", "named", False, True)}
 
 
 def find_format(name: str, style: Style) -> Format:
-    if name not in FORMATS:
-        raise UsageError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+    if name not in _ALL:
+        raise UsageError(f"there is no format {name!r}; choose from {', '.join(_ALL)}")
     for option in (field.name for field in fields(style)):
-        if getattr(style, option) and option not in FORMATS[name].styles:
-            takers = ", ".join(each for each, kind in FORMATS.items() if option in kind.styles)
+        if getattr(style, option) and option not in _ALL[name].styles:
+            takers = ", ".join(each for each, kind in _ALL.items() if option in kind.styles)
             raise UsageError(f"--{option.replace('_', '-')} is for {takers}, and not for {name}")
-    return FORMATS[name]
+    return _ALL[name]

@@ -36,7 +36,6 @@ class Gatherer:
     relative_to: Path | None
     skip_missing: bool
     splitting: bool
-    check_digests: bool
 
     def gather(self, rows: Iterable[Result], stack: ExitStack) -> tuple[Spool, set[str]]:
         """Also returns the categories that the rows have. `stack` closes the spools."""
@@ -81,7 +80,7 @@ class Gatherer:
         if not questions:
             return []
         digest = spool.digest_of(path) if found and (needs_photo or self.splitting) else None
-        if needs_photo and self.check_digests and row.digest not in (None, digest):
+        if needs_photo and row.digest not in (None, digest):
             return self._skip(
                 row, CHANGED, f"{path}: not the photo that was asked about: its bytes have changed"
             )
