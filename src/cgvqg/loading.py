@@ -46,5 +46,7 @@ def load(
 
 def _vocabulary(names: Names) -> Vocabulary:
     if isinstance(names, str | os.PathLike):
-        return with_names(Path(names).read_text("utf-8-sig").splitlines(), str(names))
+        from cgvqg.datasets.text import read_text
+
+        return with_names(read_text(Path(names)).splitlines(), str(names))
     return with_names(names, "names")

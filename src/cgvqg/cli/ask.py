@@ -16,6 +16,7 @@ from cgvqg.cli.options import (
     DeviceName,
     MinConfidence,
     Model,
+    Names,
     Vision,
     implied_answerer,
 )
@@ -57,9 +58,19 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Your own boxes, as COCO JSON, in place of the detector's."),
     ] = None,
+    names: Names = None,
+    level: Annotated[
+        str | None,
+        typer.Option(metavar="easy|medium|hard", help="Ask only at this level. By default, easy and medium."),
+    ] = None,
     answers: Annotated[
-        bool, typer.Option("--answers", help="Answer the questions too. The next three options imply it.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--answers/--no-answers",
+            help="Have a language model answer what the facts leave open (the next three options imply it), "
+            "or leave all answers out.",
+        ),
+    ] = None,
     answerer: AnswererName = None,
     answerer_model: AnswererModel = None,
     min_confidence: MinConfidence = None,
@@ -93,6 +104,8 @@ def command(
         raise UsageError("name a photo or a folder, or try: cgvqg ask --example")
     if cluster is not None and workers is not None:
         raise UsageError("--workers does not apply to --cluster, which uses every thread of its Dask workers")
+    if answers is False and implied_answerer(answerer, answerer_model, min_confidence):
+        raise UsageError("--no-answers cannot be used with --answerer, --answerer-model or --min-confidence")
 
     from cgvqg.batch.collection import ask_collection
     from cgvqg.batch.job import Job
@@ -109,7 +122,10 @@ def command(
         threshold=threshold,
         about=label_or_index(about),
         objects=objects and objects.absolute(),
-        answerer=implied_answerer(answerer, answerer_model, min_confidence, answers),
+        names=names and names.absolute(),
+        level=level,
+        answers=answers is not False,
+        answerer=implied_answerer(answerer, answerer_model, min_confidence, bool(answers)),
         answerer_model=answerer_model,
         min_confidence=min_confidence,
     )

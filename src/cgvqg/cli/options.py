@@ -22,6 +22,10 @@ Vision = Annotated[
     Path | None,
     typer.Option("--vision", metavar="DIR", help="A folder with the vision weights, in place of a download."),
 ]
+Names = Annotated[
+    Path | None,
+    typer.Option("--names", metavar="FILE", help="More names to look for: one a line, as in: dunlin, bird."),
+]
 Device = Annotated[DeviceName, typer.Option("--device", help="Where the vision models run.")]
 AnswererName = Annotated[
     str | None,

@@ -82,7 +82,7 @@ class QuestionModel:
 
     def prompts(self, scene: Scene, reading: Reading, facts: Sequence[Fact]) -> tuple[Array, Array]:
         """For each fact, the generator's first state, and the gates that it reads at each step."""
-        categories = [self.vocabulary.categories.index(fact.aspect.category) for fact in facts]
+        categories = [self.vocabulary.categories.index(fact.aspect.network_category) for fact in facts]
         gates = reading.gates[categories, [reading.region(fact) for fact in facts]]
         return reading.start[categories], gates + self._fact_gates(scene, facts)
 

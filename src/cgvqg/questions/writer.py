@@ -43,7 +43,7 @@ class Writer:
     def write(self, scene: Scene, reading: Reading, order: Order) -> list[Question]:
         merits = {}
         for fact in self._facts(scene, reading, order):
-            category = self._categories.index(fact.aspect.category)
+            category = self._categories.index(fact.aspect.network_category)
             selector, focus = reading.selector[category], reading.focus[category, reading.region(fact)]
             merits[fact] = merit(scene, fact, float(selector), float(focus))
         worded: list[tuple[Fact, str]] = []
@@ -95,7 +95,7 @@ class Writer:
         return Question(
             text,
             category,
-            round(float(reading.selector[self._categories.index(category)]), 3),
+            round(float(reading.selector[self._categories.index(fact.aspect.network_category)]), 3),
             [scene.things.index(thing) for thing in fact.things],
             answer,
             fact.aspect.name or None,

@@ -10,6 +10,7 @@ from cgvqg.errors import CgvqgError
 from cgvqg.scene.vocabulary import TABLES, Name
 
 ASPECTS = TABLES / "aspects.toml"
+ANSWERED = 0.8
 UNSUITED = "-"  # the value which says that the aspect does not suit this thing
 
 
@@ -17,6 +18,7 @@ class Aspect(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fi
     id: str  # its name, or "name/variant"
     category: str
     source: str  # which function of survey.py finds its value
+    encoded_as: str = ""  # for a category that no training data has: the one that stands in for it
     level: Literal["easy", "medium", "hard"] = "easy"
     worth: float = 0.0
     topic: str = ""  # aspects of one topic ask much the same
@@ -49,6 +51,7 @@ class Aspect(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fi
     value_needs: dict[str, str] = {}
     dull: list[str] = []
     alike: list[list[str]] = []
+    sure: float = ANSWERED  # the confidence that a value needs, to be given as the answer
     choice: bool = False
     open: bool = False
     needs_name: bool = False
@@ -57,6 +60,10 @@ class Aspect(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fi
     @property
     def name(self) -> str:
         return self.id.partition("/")[0]
+
+    @property
+    def network_category(self) -> str:
+        return self.encoded_as or self.category
 
     @cached_property
     def senses(self) -> list[tuple[str, tuple[str, ...]]]:

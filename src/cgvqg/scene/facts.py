@@ -7,7 +7,6 @@ from cgvqg.scene.calibration import Evidence
 from cgvqg.scene.referents import Referent
 from cgvqg.scene.things import Thing
 
-ANSWERED = 0.8  # the confidence that a value needs to be given as the answer
 YES_NO = ("yes", "no")
 
 
@@ -26,7 +25,7 @@ class Fact:
 
     @property
     def is_answered(self) -> bool:
-        return self.value is not None and self.confidence >= ANSWERED
+        return self.value is not None and self.confidence >= self.aspect.sure
 
     @property
     def referents(self) -> list[Referent]:

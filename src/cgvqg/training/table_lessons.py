@@ -38,7 +38,7 @@ class TableLessons:
             for form in forms if aspect else ():
                 assert aspect
                 found = wordings(aspect, FORMS[form])
-                category = vocabulary.categories.index(aspect.category)
+                category = vocabulary.categories.index(aspect.network_category)
                 rows += [(category, index, form, OTHER in words) for words in found]
                 texts += [torch.tensor([*map(number.__getitem__, words), END]) for words in found]
                 # An aspect with many wordings takes longer to learn.
