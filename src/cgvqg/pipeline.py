@@ -75,6 +75,8 @@ class Asker:
         about: str | int | None = None,
         objects: Sequence[DetectedObject] | None = None,
         answerer: "Answerer | None" = None,
+        level: str | None = None,
+        answers: bool = True,
     ) -> Result:
         """Ask about a path, bytes, a PIL image or an array.
 
@@ -112,6 +114,8 @@ class Asker:
         threshold: float | None = None,
         about: str | int | None = None,
         answerer: "Answerer | None" = None,
+        level: str | None = None,
+        answers: bool = True,
     ) -> dict[str, Any]:
         """Check `ask`'s arguments without a photo, and return the `meta.settings` of its rows."""
         return _settings(checked_request(self.categories, n, categories, threshold, about), answerer)

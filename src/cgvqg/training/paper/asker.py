@@ -64,6 +64,8 @@ class PaperAsker:
         threshold: float | None = None,
         about: object = None,
         answerer: object = None,
+        level: str | None = None,
+        answers: bool = True,
     ) -> dict[str, Any]:
         return self._request(n, categories, threshold, about=about, answers=answerer).settings()
 
@@ -78,6 +80,8 @@ class PaperAsker:
         about: object = None,
         objects: object = None,
         answerer: object = None,
+        level: str | None = None,
+        answers: bool = True,
     ) -> Result:
         request = self._request(n, categories, threshold, about=about, answers=answerer, objects=objects)
         photo = read_photo(image, at_least=self.photo_size)
