@@ -1,42 +1,32 @@
 import os
 import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
+from contextlib import ExitStack
 
 import pytest
+from web.support import Model, row, running, served, write_rows
 
-
-@contextmanager
-def served(*options, **environment):
-    """The real command, on a free port. Yields the address that it prints."""
-    command = [sys.executable, "-m", "cgvqg", "serve", "--port", "0", *options]
-    inherited = {name: value for name, value in os.environ.items() if name != "CGVQG_TOKEN"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=inherited | environment) as process:
-        try:
-            address = process.stdout.readline().strip()
-            assert address.startswith("http://"), "the server did not start"
-            yield address
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="session")
-def serve():
-    return served
+from cgvqg.batch.job import Job
+from cgvqg.web.engine import Engine
+from cgvqg.web.review import Collection
 
 
 @pytest.fixture(scope="session")
 def address():
     """A server that answers from the boxes, which takes no time to load."""
-    with served("--answerer", "boxes") as address:
+    with served("--answerer", "boxes") as (address, _):
         yield address
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine(Job())
 
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
@@ -45,15 +35,46 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
-    """A fresh profile at the page. Any script error, or request to another site, fails the test."""
+def visit(browser):
+    """Opens an address in a fresh profile. Any script error, or request to another site, fails the test."""
     faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+
+    def visit(url):
+        context = stack.enter_context(
+            browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+        )
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on(
+            "console", lambda line: "Content Security Policy" in line.text and faults.append(line.text)
+        )
+        context.on("request", lambda r: r.url.removeprefix("blob:").startswith(url) or faults.append(r.url))
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda r: r.url.removeprefix("blob:").startswith(address) or faults.append(r.url))
-        page.goto(address)
-        page.locator("#welcome").wait_for()
-        yield page
+        page.goto(url)
+        page.locator("#welcome:visible, #workspace:visible").wait_for()
+        return page
+
+    with ExitStack() as stack:
+        yield visit
     assert faults == []
+
+
+@pytest.fixture
+def page(visit, address):
+    return visit(address)
+
+
+@pytest.fixture
+def model(page):
+    return Model(page)
+
+
+@pytest.fixture
+def results(tmp_path):
+    """A file of three rows, whose photos are beside it."""
+    return write_rows(tmp_path / "results.jsonl", [row(tmp_path / f"{number}.jpg") for number in range(3)])
+
+
+@pytest.fixture
+def serve_file(engine):
+    with ExitStack() as stack:
+        yield lambda path: stack.enter_context(running(engine, collection=Collection(path)))

@@ -1,43 +1,29 @@
 """The API over real HTTP, with the real models."""
 
+import csv
+import hashlib
 import io
 import json
+import os
+import select
 import socket
 import subprocess
 import sys
 import threading
-import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack
 
 import pytest
 import requests
-import uvicorn
+from web.support import running, served
 
 from cgvqg.batch.job import Job
-from cgvqg.web.app import create_app
+from cgvqg.results.rows import Meta, Result
+from cgvqg.web import limits
 from cgvqg.web.downloads import DOWNLOADS
-from cgvqg.web.engine import Engine
 
-
-@contextmanager
-def running(engine, **options):
-    app = create_app(engine, **{"loopback": True, "token": None, "upload_mb": 1, "queue": 64, **options})
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-@pytest.fixture(scope="module")
-def engine():
-    return Engine(Job())
+EMPTY = Result(None, 1, 1, Meta(1, "none", {}), {}, [], [])
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +50,25 @@ def test_the_row_is_the_commands(url, coffee, examples, fields, options):
     assert requests.post(f"{url}/api/ask", fields, files=coffee).json() == {**expected, "image": "coffee.jpg"}
 
 
+def test_given_objects_take_the_detectors_place(url, coffee):
+    objects = [{"label": "bowl", "box": [170, 20, 410, 300]}, {"label": "fox", "box": [5, 5, 5, 5]}]
+    row = requests.post(f"{url}/api/ask", {"objects": json.dumps(objects)}, files=coffee).json()
+    assert row["objects"] == [{**each, "score": 1.0} for each in objects]
+
+
+@pytest.mark.parametrize("named", [None, "local"])
+@pytest.mark.parametrize("answers", [None, "true", "facts", "false"])
+def test_who_answers(url, engine, coffee, monkeypatch, named, answers):
+    asked = {}
+    monkeypatch.setattr(engine, "_job", Job(answerer=named))
+    monkeypatch.setattr(engine, "_ready_answerer", lambda: "the answerer")
+    monkeypatch.setattr(engine._alone, "ask", lambda _, **options: asked.update(options) or EMPTY)
+    assert requests.post(f"{url}/api/ask", {"answers": answers, "level": "hard"}, files=coffee).ok
+    uses_answerer = answers == "true" or (answers is None and named is not None)
+    assert (asked["answers"], bool(asked["answerer"])) == (answers != "false", uses_answerer)
+    assert asked["level"] == "hard"
+
+
 def test_sixteen_clients_get_what_one_gets(url, coffee):
     def ask(_):
         return requests.post(f"{url}/api/ask", files=coffee).json()
@@ -82,6 +87,11 @@ def test_sixteen_clients_get_what_one_gets(url, coffee):
         ({"category": "colour-ish"}, "colour-ish"),
         ({"about": "999"}, "999"),
         ({"categories": "color"}, "categories"),
+        ({"level": "extreme"}, "level"),
+        ({"answers": "perhaps"}, "answers"),
+        ({"objects": "fox"}, "objects: Invalid JSON"),
+        ({"objects": '[{"label": " ", "box": [0, 0, 9, 9]}]'}, "objects.0.label"),
+        ({"objects": '[{"label": "fox", "box": [0, 0, 601, 9]}]'}, "600x400"),
     ],
 )
 def test_a_wrong_option_is_named(url, coffee, fields, cause):
@@ -130,8 +140,8 @@ def test_only_our_own_host_and_origin(url, headers, status):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems do not answer at 127.0.0.2")
-def test_another_host_gets_a_token(serve, coffee):
-    with serve("--host", "127.0.0.2") as address:
+def test_another_host_gets_a_token(coffee):
+    with served("--host", "127.0.0.2") as (address, _):
         url, _, token = address.partition("/#token=")
         assert requests.get(f"{url}/api/health").json() == {"status": "ok"}
         for given, status in (("", 401), ("Bearer wröng", 401), (f"Bearer {token}", 200)):
@@ -166,6 +176,36 @@ def test_a_full_queue_says_so_while_health_answers(engine, coffee, monkeypatch):
         assert [reply.result().status_code for reply in admitted] == [200, 200]
 
 
+def stalled_upload(url):
+    connection = socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2])), timeout=30)
+    connection.sendall(
+        b"POST /api/ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999\r\n"
+        b"Content-Type: multipart/form-data; boundary=x\r\n\r\n--x\r\n"
+    )
+    return connection
+
+
+def test_stalled_uploads_give_way(url, coffee):
+    with ExitStack() as stack:
+        stalled = [stack.enter_context(stalled_upload(url)) for _ in range(64)]
+        assert requests.get(f"{url}/api/health").ok
+        assert requests.post(f"{url}/api/ask", files=coffee).status_code == 200
+        (ended,), _, _ = select.select(stalled, [], [], 30)
+        assert ended.recv(12) == b"HTTP/1.1 408"
+
+
+def test_an_upload_that_only_trickles_is_ended(url, monkeypatch):
+    monkeypatch.setattr(limits, "TIMEOUT_SECONDS", 0.3)
+    with stalled_upload(url) as connection:
+        for _ in range(200):
+            if select.select([connection], [], [], 0.05)[0]:
+                break
+            connection.sendall(b"a")
+        else:
+            pytest.fail("it is still open")
+        assert connection.recv(12) == b"HTTP/1.1 408"
+
+
 @pytest.fixture(scope="module")
 def row(url, coffee):
     row = requests.post(f"{url}/api/ask", files=coffee).json()
@@ -192,10 +232,44 @@ def test_every_format_downloads_without_the_servers_paths(url, row, coffee, to, 
             content = b"".join(map(archive.read, archive.namelist()))
     assert row["questions"][0]["text"].split()[0].encode() in content
     assert bytes(tmp_path) not in content
-    for _ in range(600):  # the scratch folder goes just after the reply
-        if not any(tmp_path.iterdir()):
-            break
-        time.sleep(0.05)
+    assert not any(tmp_path.iterdir())
+
+
+def test_photos_of_one_name_keep_apart_and_take_no_other_photos_name(url, row, coffee):
+    rows = [{**row, "image": name} for name in ("a/1.jpg", "b/1.jpg", "1 (2).jpg")]
+    table = csv.DictReader(io.StringIO(export(url, "csv", rows, []).content.decode("utf-8-sig")))
+    assert {line["image"] for line in table} == {"a/1.jpg", "b/1.jpg", "1 (2).jpg"}
+    with zipfile.ZipFile(
+        io.BytesIO(export(url, "jsonl-photos", rows, [coffee["image"]] * 3).content)
+    ) as archive:
+        bundled = [json.loads(line) for line in archive.read("questions/questions.jsonl").splitlines()]
+        assert [each["image"] for each in bundled] == ["photos/1.jpg", "photos/1 (3).jpg", "photos/1 (2).jpg"]
+        assert bundled[0]["digest"] == hashlib.sha256(archive.read("questions/photos/1.jpg")).hexdigest()
+
+
+def test_a_killed_download_is_swept_and_a_running_one_is_not(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    script = """from cgvqg.web.scratch import scratch_folder
+with scratch_folder() as folder:
+    (folder / "photo.jpg").touch()
+    print(flush=True)
+    input()"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(tmp_path)}, **pipes
+    ) as other:
+        other.stdout.readline()
+        with running(engine):
+            assert len(list(tmp_path.rglob("photo.jpg"))) == 1
+        other.kill()
+    with running(engine):
+        assert not any(tmp_path.iterdir())
+
+
+def test_an_export_that_breaks_leaves_no_photos(url, row, coffee, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("cgvqg.web.downloads.export", lambda *_, **__: 1 / 0)
+    assert export(url, "html", [row], [coffee["image"]]).status_code == 500
     assert not any(tmp_path.iterdir())
 
 

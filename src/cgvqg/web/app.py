@@ -1,6 +1,8 @@
 """Put the API, the page and their guards together."""
 
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,15 +17,34 @@ from cgvqg.web.access import Access
 from cgvqg.web.api import api
 from cgvqg.web.engine import Engine
 from cgvqg.web.limits import Limits
+from cgvqg.web.page_api import page_api
+from cgvqg.web.review import Collection
+from cgvqg.web.scratch import sweep
 
 PAGE = Path(__file__).parent / "page"
 STATUSES = {RefusedPhotoError: 424, PhotoError: 422, UsageError: 422, CgvqgError: 502}  # the first that fits
 
 
-def create_app(engine: Engine, *, loopback: bool, token: str | None, upload_mb: int, queue: int) -> FastAPI:
+def create_app(
+    engine: Engine,
+    *,
+    loopback: bool,
+    token: str | None,
+    upload_mb: int,
+    queue: int,
+    collection: Collection | None = None,
+) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        sweep()
+        yield
+        if collection:  # here, since uvicorn ends the process with the signal that stopped it
+            collection.close()
+
     # FastAPI's documentation pages load their scripts from the internet.
-    app = FastAPI(title="cgvqg", version=version("cgvqg"), docs_url=None, redoc_url=None)
-    app.include_router(api(engine, upload_mb))
+    app = FastAPI(title="cgvqg", version=version("cgvqg"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.include_router(api(engine, collection, upload_mb))
+    app.include_router(page_api(engine, collection))
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:

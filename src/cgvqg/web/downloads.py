@@ -1,21 +1,31 @@
-"""Make the file that the page downloads, from uploaded rows and photos, in a scratch folder."""
+"""Make the file that the page downloads, from rows and their photos, in a scratch folder."""
 
+import asyncio
+import hashlib
+import os
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryFile
 from typing import IO
 from zipfile import ZipFile
 
-from cgvqg.errors import UsageError
+from starlette.responses import Response
+
+from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.exports import FORMATS, export
 from cgvqg.exports.photos import at_full_size
 from cgvqg.exports.text import writable
-from cgvqg.results.reader import read_results
-from cgvqg.results.rows import Result
 from cgvqg.spelling import counted
-from cgvqg.web.limits import MAX_EXPORT_PHOTOS
+from cgvqg.web.rows import Row
+from cgvqg.web.scratch import scratch_folder, sent_once
+
+WITH_PHOTOS = "-photos"
+
+_exporting = ThreadPoolExecutor(1)  # an export takes every core itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,104 +39,127 @@ class Download:
     splits: bool = False
 
 
-DOWNLOADS = {
-    download.name: download
-    for download in (
-        Download("jsonl", "JSON Lines", "For cgvqg train and export", ".jsonl", False),
-        Download("jsonl-photos", "JSON Lines with photos", "The same, in one archive", ".zip", True),
-        *(
-            Download(
-                name,
-                kind.title,
-                kind.purpose,
-                kind.suffix if kind.suffix and kind.photos != "linked" else ".zip",
-                kind.photos != "named",
-                kind.needs_answers,
-                kind.splits and kind.photos != "named",
+def _downloads() -> dict[str, Download]:
+    plain = [Download("jsonl", "JSON Lines", "For cgvqg train and export", ".jsonl", False)]
+    for name, kind in FORMATS.items():
+        suffix = kind.suffix if kind.suffix and kind.photos != "linked" else ".zip"
+        needs_photos = kind.photos != "named"
+        splits = kind.splits and needs_photos
+        plain.append(
+            Download(name, kind.title, kind.purpose, suffix, needs_photos, kind.needs_answers, splits)
+        )
+    downloads = {}
+    for each in plain:
+        downloads[each.name] = each
+        if not each.needs_photos:
+            name, title, purpose = (
+                each.name + WITH_PHOTOS,
+                f"{each.title} with photos",
+                "The same, in one archive",
             )
-            for name, kind in FORMATS.items()
-        ),
-    )
-}
+            downloads[name] = Download(name, title, purpose, ".zip", True, each.needs_answers)
+    return downloads
 
 
-def make_download(
-    download: Download, rows_file: IO[bytes], photos: Sequence[IO[bytes]], split: str | None, scratch: Path
-) -> Path:
+DOWNLOADS = _downloads()
+
+
+def find_download(name: str) -> Download:
+    if name not in DOWNLOADS:
+        raise UsageError(f"there is no format {name!r}; choose from {', '.join(DOWNLOADS)}")
+    return DOWNLOADS[name]
+
+
+async def send_download(
+    download: Download, rows: list[Row], photos: Sequence[IO[bytes] | Path], split: str | None
+) -> Response:
     if split is not None and not download.splits:
         raise UsageError(f"{download.name} cannot be split")
-    uploads, bundle, file = (
-        scratch / "uploads",
-        scratch / "questions",
-        scratch / f"questions{download.suffix}",
-    )
-    uploads.mkdir()
-    rows = _read_rows(_save(rows_file, scratch / "rows"))
-    if download.name == "jsonl":
-        return _write_rows(rows, file)
+    if download.needs_photos and len(photos) != len(rows):
+        got = f"got {len(photos)} for {counted(len(rows), 'row')}"
+        raise UsageError(f"send one photo for each row, in order: {got}")
 
-    # From here on a row's `image` is a path, so it becomes a bare name inside the scratch folder.
-    taken: set[str] = set()
-    rows = [replace(row, image=_free_name(row.image, taken)) for row in rows]
+    def work() -> IO[bytes]:
+        with scratch_folder() as scratch:
+            try:
+                made = _make(download, rows, photos, split, scratch)
+            except (CgvqgError, OSError) as error:
+                raise UsageError(str(error).replace(f"{scratch}{os.sep}", "")) from None
+            file = TemporaryFile()  # noqa: SIM115
+            with made.open("rb") as source:
+                shutil.copyfileobj(source, file)
+            return file
+
+    file = await asyncio.wrap_future(_exporting.submit(work))
+    return sent_once(file, "application/octet-stream", f"questions{download.suffix}")
+
+
+def without_root(row: Row) -> Row:
+    """An uploaded row's `image` must not lead an export to the server's own files."""
+    path = PureWindowsPath(writable(row.result.image or ""))
+    parts = [part for part in path.parts[bool(path.anchor) :] if part.strip(". ")]
+    return row.replace(image="/".join(parts).replace(":", "_") or "photo.jpg")
+
+
+def _make(
+    download: Download, rows: list[Row], photos: Sequence[IO[bytes] | Path], split: str | None, scratch: Path
+) -> Path:
+    folder, bundle = scratch / "uploads", scratch / "questions"
+    file = out = scratch / f"questions{download.suffix}"
+    folder.mkdir()
     if download.needs_photos:
-        if len(photos) != len(rows):
-            raise UsageError(
-                f"send one photo for each row, in order: got {len(photos)} for {counted(len(rows), 'row')}"
-            )
+        rows = [row.replace(image=name) for row, name in zip(rows, _file_names(rows), strict=True)]
         for row, photo in zip(rows, photos, strict=True):
-            _save(photo, uploads / str(row.image))
+            with photo.open("rb") if isinstance(photo, Path) else photo as source:
+                (folder / str(row.result.image)).write_bytes(source.read())
 
-    if download.name == "jsonl-photos":
-        _write_rows(_bundle_photos(rows, uploads, bundle), bundle / "questions.jsonl")
-        return _zip(bundle, file)
-    kind = FORMATS[download.name]
-    folder, out = uploads, file if kind.suffix else bundle
-    if kind.photos == "linked":  # paths on the server would be of no use
-        rows, folder, out = _bundle_photos(rows, uploads, bundle), bundle, bundle / f"questions{kind.suffix}"
-    source = folder / ".rows"  # no such file: it only says where relative names start
-    export(lambda: rows, download.name, out, split=split, source=source, relative_to=folder, temporary=True)
+    name = download.name.removesuffix(WITH_PHOTOS)
+    kind = FORMATS.get(name)
+    if name != download.name or (kind and kind.photos == "linked"):  # paths on the server would be of no use
+        rows, folder = _bundle_photos(rows, folder, bundle), bundle
+        out = bundle / f"questions{kind.suffix if kind else '.jsonl'}"
+    elif kind and not kind.suffix:
+        out = bundle
+    if kind is None:
+        out.write_bytes(b"".join(row.to_line() + b"\n" for row in rows))
+    else:
+        export(
+            lambda: [row.result for row in rows],
+            name,
+            out,
+            split=split,
+            source=folder / ".rows",  # no such file: it only says where relative names start
+            relative_to=folder if download.needs_photos else None,
+            temporary=True,
+        )
     return file if out == file else _zip(bundle, file)
 
 
-def _save(upload: IO[bytes], path: Path) -> Path:
-    with path.open("wb") as file:
-        shutil.copyfileobj(upload, file)
-    return path
+def _file_names(rows: list[Row]) -> list[str]:
+    """Bare names, unique even without the suffix, which changes when a photo is copied as a JPEG."""
+    names = (PureWindowsPath(writable(row.result.image or "")).name for row in rows)
+    bare = [Path(re.sub(r'[<>:"|?*\t\r\n]', "_", name).strip(". ")) for name in names]
+    stems = [path.stem.encode()[:180].decode(errors="ignore") or "photo" for path in bare]
+    # A made-up name is never another photo's real one.
+    reserved, given, unique = {stem.casefold() for stem in stems}, set[str](), []
+    for path, first in zip(bare, stems, strict=True):
+        stem, copies = first, 1
+        while stem.casefold() in given or (copies > 1 and stem.casefold() in reserved):
+            copies += 1
+            stem = f"{first} ({copies})"
+        given.add(stem.casefold())
+        unique.append(stem + (path.suffix[:12] or ".jpg"))
+    return unique
 
 
-def _read_rows(path: Path) -> list[Result]:
-    rows: list[Result] = []
-    for row in read_results(path):
-        if len(rows) == MAX_EXPORT_PHOTOS:
-            raise UsageError(f"more than {MAX_EXPORT_PHOTOS} rows; use `cgvqg export` for these")
-        rows.append(row)
-    if not rows:
-        raise UsageError("there are no rows")
-    return rows
-
-
-def _write_rows(rows: list[Result], path: Path) -> Path:
-    path.write_text("".join(row.to_json() + "\n" for row in rows), encoding="ascii")
-    return path
-
-
-def _free_name(name: str | None, taken: set[str]) -> str:
-    """Unique even without its suffix, which changes when a photo is copied as a JPEG."""
-    bare = Path(re.sub(r'[<>:"|?*\t\r\n]', "_", PureWindowsPath(writable(name or "")).name).strip(". "))
-    first = stem = bare.stem.encode()[:180].decode(errors="ignore") or "photo"
-    copies = 1
-    while stem.casefold() in taken:
-        copies += 1
-        stem = f"{first} ({copies})"
-    taken.add(stem.casefold())
-    return stem + (bare.suffix[:12] or ".jpg")
-
-
-def _bundle_photos(rows: list[Result], uploads: Path, bundle: Path) -> list[Result]:
+def _bundle_photos(rows: list[Row], uploads: Path, bundle: Path) -> list[Row]:
     (bundle / "photos").mkdir(parents=True)
-    moved = [replace(row, image=f"photos/{Path(str(row.image)).stem}.jpg") for row in rows]
-    for old, new in zip(rows, moved, strict=True):
-        (bundle / str(new.image)).write_bytes(at_full_size(old, uploads / str(old.image)))
+    moved = []
+    for row in rows:
+        original = uploads / str(row.result.image)
+        copy, name = at_full_size(row.result, original), f"photos/{original.stem}.jpg"
+        (bundle / name).write_bytes(copy)
+        moved.append(row.replace(image=name, digest=hashlib.sha256(copy).hexdigest()))
     return moved
 
 

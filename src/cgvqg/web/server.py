@@ -5,7 +5,8 @@ import re
 import secrets
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
+from pathlib import Path
 
 import uvicorn
 
@@ -14,18 +15,31 @@ from cgvqg.errors import CgvqgError, UsageError
 from cgvqg.web.access import LOOPBACK
 from cgvqg.web.app import create_app
 from cgvqg.web.engine import Engine
+from cgvqg.web.review import Collection
 
 TOKEN_VARIABLE = "CGVQG_TOKEN"
 
 
-def serve(job: Job, host: str, port: int, *, upload_mb: int, queue: int) -> None:
+def serve(
+    job: Job, host: str, port: int, *, results: Path | None, images: Path | None, upload_mb: int, queue: int
+) -> None:
     loopback = host in LOOPBACK
     token = os.environ.get(TOKEN_VARIABLE) or (None if loopback else secrets.token_urlsafe(24))
     if token and not re.fullmatch(r"[A-Za-z0-9._~+/=-]{12,}", token):
         raise UsageError(f"{TOKEN_VARIABLE} must be 12 or more letters, digits or ._~+/=-")
-    with _listen(host, port) as listener:
+    with (
+        _listen(host, port) as listener,
+        closing(Collection(results, images)) if results else nullcontext() as collection,
+    ):
         print("Loading the models...", file=sys.stderr)
-        app = create_app(Engine(job), loopback=loopback, token=token, upload_mb=upload_mb, queue=queue)
+        app = create_app(
+            Engine(job),
+            loopback=loopback,
+            token=token,
+            upload_mb=upload_mb,
+            queue=queue,
+            collection=collection,
+        )
         name = socket.gethostname() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
         # Browsers send no fragment, so the token stays out of logs.
         print(f"http://{name}:{listener.getsockname()[1]}/{f'#token={token}' if token else ''}", flush=True)

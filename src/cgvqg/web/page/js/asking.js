@@ -1,175 +1,164 @@
-// Everything that waits for the server: new photos, more questions, and answers to edited ones.
+// What the server adds to a photo that has its row: more questions, and categories and answers after edits.
 
 import * as api from "./api.js";
-import * as blobs from "./blobs.js";
-import { editable, isSwitchedOff, unseen } from "./curation.js";
+import { isAnswered, isRepeat, isSwitchedOff, kept, setAnswer } from "./curation.js";
 import { count, toast } from "./dom.js";
+import { same } from "./json.js";
+import { addQuestion } from "./rows.js";
+import * as settings from "./settings.js";
 import * as store from "./store.js";
+import { gist } from "./words.js";
 
-const PHOTOS_AT_ONCE = 2;
 const MORE = 3;
+const CANDIDATES = 20;
+const QUESTIONS_AT_ONCE = 32;
 
-const saving = new Set();
-const previewing = new Set();
-export const running = new Set();
-/** For a photo's id, what more is being asked: {about} or {category}. */
+/** For a photo's id, what more is being asked: {about}, {category} or {}. */
 export const askingMore = new Map();
-/** Ids of questions whose answer is on its way. */
-export const answering = new Set();
+/** The photo and the questions whose answers are on their way. */
+export let answering = null;
+let categorizing = false;
 
-let answererFailed = false;
-export const answersOn = () => api.server.can_answer && store.wantsAnswers() && !answererFailed;
+const failed = (error) => toast(error.message, { error: true });
 
-export function switchAnswers(on) {
-  answererFailed = false;
-  store.setWantsAnswers(on);
+/** The model's questions on the photo as corrected, and the things that their indexes point to. */
+async function candidates(photo, { about, ...options }) {
+  // Without need, the detector's own objects are better: it also knows those that it half saw.
+  const givesObjects = about || photo.corrected || (api.server.file && photo.things.length);
+  const reply = await api.ask(await store.collection.source(photo), {
+    ...options,
+    n: Math.min(CANDIDATES + photo.questions.length, 100),
+    answers: "facts",
+    about: about && photo.things.findIndex(({ id }) => id === about),
+    objects: givesObjects ? JSON.stringify(photo.things.map(({ data: { label, score, box } }) => ({ label, score, box }))) : null,
+  });
+  const alike = ({ label, box }) => photo.things.find(({ data }) => same([label, box], [data.label, data.box]));
+  const things = givesObjects ? photo.things : reply.objects.map(alike);
+  return { things, questions: reply.questions.filter(({ objects }) => objects.every((index) => things[index])) };
 }
 
-export async function addPhotos(files) {
-  const room = api.server.max_photos - store.all().length;
-  if (files.length > room) {
-    toast(`The page holds ${api.server.max_photos} photos, so ${files.length - room} were left out.`, { error: true });
-  }
-  const added = files.slice(0, room).map((file) => [store.add(file.name || "photo"), file]);
-  for (const [id] of added) saving.add(id);
-  if (added.length) store.select(added[0][0]);
-  await Promise.all(added.map(([id, file]) => save(id, file)));
-}
-
-async function save(id, file) {
-  try {
-    const limit = api.server.max_upload_mb;
-    if (file.size > limit * 2 ** 20) throw new Error(`${file.name} is over the limit of ${limit} MB.`);
-    await blobs.saveOriginal(id, file);
-  } catch (error) {
-    store.update(id, (photo) => (photo.error = error?.message || "The browser could not store it."));
-  }
-  saving.delete(id);
-  if (!store.get(id)) blobs.forget(id);
-  resume();
-}
-
-addEventListener("beforeunload", (event) => saving.size > 0 && event.preventDefault());
-
-/** Start on the photos that wait, the one in view first. */
-export function resume() {
-  for (const photo of [store.selected(), ...store.all()]) {
-    if (!photo || photo.row || photo.error || saving.has(photo.id)) continue;
-    // Previews have a line of their own, so that photos show long before slow answers reach them.
-    const [line, step] = photo.hasPreview ? [running, askFirst] : [previewing, makePreview];
-    if (line.size < PHOTOS_AT_ONCE && !line.has(photo.id)) take(line, step, photo);
-  }
-}
-
-export function retry(id) {
-  store.update(id, (photo) => Object.assign(photo, { error: null, cutOff: false }));
-  resume();
-}
-
-async function makePreview(id, file) {
-  await blobs.savePreview(id, await api.preview(file));
-  store.update(id, (photo) => (photo.hasPreview = true));
-}
-
-async function askFirst(id, file) {
-  const { questions, ...row } = await ask(file, {});
-  store.update(id, (photo) => photo.row ?? Object.assign(photo, { row, questions: questions.map(editable) }));
-}
-
-async function take(line, step, { id, name }) {
-  line.add(id);
-  store.changed();
-  try {
-    await step(id, await blobs.original({ id, name }));
-  } catch (error) {
-    store.update(id, (photo) => photo.row ?? Object.assign(photo, { error: error.message, cutOff: error.status === 0 }));
-  }
-  line.delete(id);
-  if (!store.get(id)) blobs.forget(id);
-  store.changed();
-  resume();
-}
-
-async function ask(file, options) {
-  const answers = answersOn();
-  try {
-    return await api.ask(file, { ...options, answers });
-  } catch (error) {
-    if (!answers || ![424, 502].includes(error.status)) throw error;
-    if (error.status === 502) answererFailed = true; // 424 is about this photo alone
-    toast(`Going on without answers: ${error.message}`, { error: true });
-    return api.ask(file, { ...options, answers: false });
-  }
-}
-
-async function askMore(photo, topic, options, most, nothing) {
+async function askMore(photo, topic, most, nothing) {
   if (askingMore.has(photo.id)) return toast("One moment: still asking about this photo.");
   askingMore.set(photo.id, topic);
   store.changed();
   try {
-    const file = await blobs.original(photo);
-    // The user asked for this, so a question that the answerer cannot do is better than none.
-    let reply = answersOn() && (await ask(file, options).catch(() => null));
-    if (!reply || !unseen(photo, reply).length) reply = await api.ask(file, { ...options, answers: false });
-    store.update(photo.id, (now) => {
-      const fresh = unseen(now, reply).filter(({ category }) => category === topic.category || !isSwitchedOff(now, category));
-      now.questions.push(...fresh.slice(0, most).map(editable));
-      toast(fresh.length ? `Added ${count(Math.min(fresh.length, most), "question")}.` : nothing);
+    const { questions, things } = await candidates(photo, { ...topic, level: settings.level() });
+    let added = 0;
+    store.edit(photo.id, (now) => {
+      if (!same(now.things, photo.things)) return;
+      for (const data of questions) {
+        const isWanted = added < most && (data.category === topic.category || !isSwitchedOff(now, data.category));
+        if (!isWanted || isRepeat(now, data, data.objects.map((index) => things[index].id))) continue;
+        addQuestion(now, data, things);
+        added++;
+      }
     });
+    toast(added ? `Added ${count(added, "question")}.` : nothing);
   } catch (error) {
-    toast(error.message, { error: true });
+    failed(error);
   }
   askingMore.delete(photo.id);
   store.changed();
 }
 
+export const askAgain = (photo) => askMore(photo, {}, MORE, "No more good questions about this photo.");
+
 export function askAbout(photo, about) {
-  // The best ones come again, so ask for as many more.
-  const n = Math.min(photo.questions.filter(({ objects }) => objects.includes(about)).length + MORE, 50);
-  return askMore(photo, { about }, { about, n }, MORE, `No more good questions about the ${photo.row.objects[about].label}.`);
+  const { label } = photo.things.find(({ id }) => id === about).data;
+  return askMore(photo, { about }, MORE, `No more good questions about the ${label}.`);
 }
 
 export function switchCategory(photo, category, on) {
   if (on && !isSwitchedOff(photo, category)) {
-    return askMore(photo, { category }, { category, n: 2 }, 1, "No good question of that kind for this photo.");
+    return askMore(photo, { category }, 1, "No good question of that kind for this photo.");
   }
-  store.update(photo.id, ({ questions }) => {
-    for (const question of questions) if (question.category === category) question.hidden = !on;
+  store.edit(photo.id, ({ questions }) => {
+    for (const question of questions) if (question.data.category === category) question.hidden = !on;
   });
 }
 
-export function updateQuestion(photoId, id, change) {
-  store.update(photoId, (photo) => {
-    const question = photo.questions.find((each) => each.id === id);
-    if (question) change(question);
-    photo.edited = true;
-  });
-}
-
-export async function addQuestion(photo, text) {
-  const question = editable({ text, category: "other", score: 1, objects: [], answer: null });
-  store.update(photo.id, (now) => now.questions.push(question));
-  await reconsider(photo.id, question.id);
-}
-
-/** New words may be of another kind, and have another answer. What the user chose or typed stays. */
-export async function reconsider(photoId, id) {
+/** After a correction, the model answers anew what it left in doubt, and rewords a question that asks for the new name. */
+export async function followScene(photoId, thingId) {
   const photo = store.get(photoId);
-  const { text, ownAnswer } = photo?.questions.find((each) => each.id === id) ?? {};
-  if (!text?.trim()) return;
-  const ifUnchanged = (change) => updateQuestion(photoId, id, (now) => now.text === text && change(now));
-  const wantsAnswer = answersOn() && !ownAnswer;
-  if (wantsAnswer) answering.add(id);
-  try {
-    const category = (await api.categorize(text)) ?? "other";
-    ifUnchanged((now) => now.ownCategory || (now.category = category));
-    if (wantsAnswer) {
-      const answer = await api.answer(await blobs.original(photo), text);
-      ifUnchanged((now) => now.ownAnswer || Object.assign(now, { answer, answeredText: text }));
+  const label = photo.things.find(({ id }) => id === thingId)?.data.label;
+  const asksName = ({ data, things, ...marks }) =>
+    data.aspect && same(things, [thingId]) && data.answer?.text === label && !marks.before && !marks.ownAnswer;
+  const open = photo.questions.filter((question) => question.doubted || asksName(question));
+  if (!open.length) return;
+  const reply = await candidates(photo, { about: label && thingId }).catch(failed);
+  store.update(photoId, (now) => {
+    for (const question of now.questions.filter((each) => open.some((was) => same(was, each)))) {
+      const about = ({ objects }) => objects.map((index) => reply.things[index].id);
+      const fits = (data) => (question.doubted ? gist(data.text) === gist(question.data.text) : data.aspect === question.data.aspect && same(about(data), question.things));
+      const fresh = same(now.things, photo.things) && reply?.questions.find((data) => data.answer && fits(data));
+      if (fresh) Object.assign(question, { data: { ...question.data, ...fresh }, things: about(fresh) });
+      delete question.doubted;
     }
-  } catch (error) {
-    toast(error.message, { error: true });
+  });
+}
+
+export function switchAnswers(on) {
+  settings.setAnswers(on);
+  for (const photo of on ? store.collection.all() : []) {
+    if (!photo.questions.some(({ tried }) => tried)) continue;
+    store.update(photo.id, ({ questions }) => questions.forEach((question) => (question.tried = false)));
   }
-  answering.delete(id);
+  store.changed();
+}
+
+/** Do what edits have left to do. It is marked on the questions, so it outlasts a reload and a stopped server. */
+export function catchUp() {
+  const photos = [store.selected(), ...store.collection.all()].filter((photo) => photo?.row && !photo.removed);
+  if (!categorizing) categorizeNext(photos);
+  // Of a file, only the photo in view.
+  if (!answering && settings.answersOn()) answerNext(api.server.file ? photos.filter((photo) => photo === store.selected()) : photos);
+}
+
+/** Change those of `asked` whose words are still the same. */
+function ifUnchanged(photo, asked, change) {
+  store.update(photo.id, ({ questions }) =>
+    asked.forEach(({ id, data }, index) => {
+      const question = questions.find((each) => each.id === id && each.data.text === data.text);
+      if (question) change(question, index);
+    }),
+  );
+}
+
+async function categorizeNext(photos) {
+  const isDue = ({ uncategorized, data }) => uncategorized && data.text.trim();
+  const photo = photos.find(({ questions }) => questions.some(isDue));
+  if (!photo) return;
+  categorizing = true;
+  const asked = photo.questions.find(isDue);
+  const category = await api.categorize(asked.data.text).then((found) => found ?? "other", failed);
+  categorizing = false;
+  ifUnchanged(photo, [asked], (question) => {
+    if (category && !question.ownCategory) question.data.category = category;
+    delete question.uncategorized;
+  });
+  store.changed();
+}
+
+async function answerNext(photos) {
+  const isDue = (question) => !isAnswered(question) && !question.tried && !question.ownAnswer;
+  const photo = photos.find((each) => (api.server.file || each.blob) && kept(each).some(isDue));
+  if (!photo) return;
+  const asked = kept(photo).filter(isDue).slice(0, QUESTIONS_AT_ONCE);
+  answering = { photo: photo.id, questions: asked.map(({ id }) => id) };
+  store.changed();
+  let answers = [];
+  try {
+    answers = await api.answer(await store.collection.source(photo), asked.map(({ data }) => data.text));
+  } catch (error) {
+    settings.noteFailure(error);
+    failed(error);
+  }
+  answering = null;
+  ifUnchanged(photo, asked, (question, index) => {
+    question.tried = true;
+    if (!answers[index] || isAnswered(question) || question.ownAnswer) return;
+    setAnswer(question, answers[index]);
+    delete question.before;
+  });
   store.changed();
 }

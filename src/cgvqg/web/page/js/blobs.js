@@ -27,10 +27,10 @@ export async function saveOriginal(id, file) {
 
 export const savePreview = (id, blob) => write((store) => store.put(blob, `preview/${id}`));
 
-export async function original(photo) {
-  const blob = await read(`original/${photo.id}`);
-  if (!blob) throw new Error(`The browser no longer holds ${photo.name}. Add it again.`);
-  return new File([blob], photo.name);
+export async function original(id, name) {
+  const blob = await read(`original/${id}`);
+  if (!blob) throw new Error(`The browser no longer holds ${name}. Add it again.`);
+  return new File([blob], name);
 }
 
 export function previewUrl(id) {

@@ -6,7 +6,9 @@ export const fromTemplate = (id) => $(`template#${id}`).content.firstElementChil
 
 export const element = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
 
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const figure = (number) => number.toLocaleString("en");
+
+export const count = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
@@ -34,8 +36,11 @@ export function setText(node, text) {
 
 let toastTimer;
 
-export function toast(message, { error = false } = {}) {
-  Object.assign($("#toast"), { textContent: message, className: error ? "error" : "" });
+/** `action` is a button's text and what it does. */
+export function toast(message, { error = false, action = null } = {}) {
+  const button = action && element("button", { textContent: action[0], onclick: action[1] });
+  $("#toast").className = error ? "error" : "";
+  $("#toast").replaceChildren(message, ...(button ? [button] : []));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("#toast").textContent = ""), error ? 12000 : 4000);
+  toastTimer = setTimeout(() => $("#toast").replaceChildren(), error || action ? 12000 : 4000);
 }

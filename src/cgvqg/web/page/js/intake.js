@@ -1,7 +1,15 @@
-// The ways in which photos come in: picked, dropped, pasted, or an example.
+// The ways in which photos and rows come in: picked, dropped, pasted, or an example.
 
-import { addPhotos } from "./asking.js";
+import { addFiles } from "./adding.js";
+import { server } from "./api.js";
 import { $, toast } from "./dom.js";
+
+const KEPT_BY_SYSTEMS = /^(\.|@eaDir$|#recycle$|\$RECYCLE\.BIN$|__MACOSX$)/i;
+
+function addPhotos(files) {
+  if (!server.file) return addFiles(files);
+  toast(`This page shows ${server.file.name}. To add photos to it, run “cgvqg ask” with it as -o.`, { error: true });
+}
 
 export function acceptPhotos() {
   for (const button of document.querySelectorAll(".pick")) button.onclick = () => $("#files").click();
@@ -48,15 +56,18 @@ export function acceptPhotos() {
   });
 }
 
+// The folders in its name tell a photo from others of that name.
+const withPath = (file, { fullPath }) => new File([file], fullPath.slice(1), { type: file.type });
+
 async function photosIn(folder) {
   const reader = folder.createReader();
   const files = [];
   for (let entries; (entries = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
-    for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+    for (const entry of entries.filter(({ name }) => !KEPT_BY_SYSTEMS.test(name))) {
       if (entry.isDirectory) files.push(...(await photosIn(entry)));
-      else files.push(await new Promise((...settle) => entry.file(...settle)));
+      else files.push(withPath(await new Promise((...settle) => entry.file(...settle)), entry));
     }
   }
-  const isPhoto = ({ type, name }) => type.startsWith("image/") || /\.(heic|heif|hif)$/i.test(name);
-  return files.filter(isPhoto).sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  const isWanted = ({ type, name }) => type.startsWith("image/") || /\.(heic|heif|hif|jsonl)$/i.test(name);
+  return files.filter(isWanted).sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
 }

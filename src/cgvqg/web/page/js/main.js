@@ -1,69 +1,67 @@
 // Start the page, and draw it again whenever the photos change.
 
+import { resume } from "./adding.js";
 import { connect, server } from "./api.js";
-import { resume, retry } from "./asking.js";
+import { catchUp } from "./asking.js";
 import { showCategories } from "./categories-view.js";
-import { kept } from "./curation.js";
-import { $, count, setText } from "./dom.js";
-import "./download-view.js";
+import { $, setText } from "./dom.js";
+import { showDownload } from "./download-view.js";
+import { state } from "./file-collection.js";
 import { acceptPhotos } from "./intake.js";
+import "./keys.js";
 import { showPhoto } from "./photo-view.js";
 import { showQuestions } from "./questions-view.js";
+import { showReview } from "./review-view.js";
 import * as store from "./store.js";
 import { showStrip } from "./strip-view.js";
 
 function show() {
-  const [photos, photo] = [store.all(), store.selected()];
-  $("#welcome").hidden = Boolean(photo);
-  $("#workspace").hidden = $("#add-photos").hidden = $("#open-download").hidden = !photo;
-  setText($("#progress"), progress(photos));
+  const [tally, view, photo] = [store.collection.tally(), store.view(), store.selected()];
+  const isOpen = Boolean(server.file || tally.photos || photo);
+  $("#welcome").hidden = isOpen;
+  $("#review").hidden = $("#open-download").hidden = !isOpen;
+  $("#add-photos").hidden = $("#clear").hidden = !isOpen || Boolean(server.file);
+  $("#workspace").hidden = !photo;
+  $("#empty").hidden = !isOpen || view.ids.length > 0;
+  setText($("#trouble"), trouble());
+  showReview(tally, view, photo);
+  showDownload(tally);
+  store.fetchView();
+  catchUp();
   if (!photo) return;
-  showStrip(photos, photo);
+  showStrip(view);
   showPhoto(photo);
   showQuestions(photo);
   showCategories(photo);
 }
 
-function progress(photos) {
-  const ready = photos.filter(({ row }) => row).length;
-  const failed = photos.filter(({ error }) => error).length;
-  if (!photos.length) return "";
-  if (ready + failed < photos.length) return `Asking… ${ready + failed} of ${photos.length} done`;
-  return `${count(ready, "photo")} · ${count(photos.flatMap(kept).length, "question")}${failed ? ` · ${failed} failed` : ""}`;
+function trouble() {
+  if (server.trouble) return `${server.trouble} Your edits are kept, and the page goes on by itself.`;
+  const waiting = `Your edits are saved beside ${server.file?.name}, but not yet in it: ${state.delay}.`;
+  return state.error ?? (state.delay ? waiting : "");
 }
 
-function remove(photos, warning) {
-  if (warning && !confirm(warning)) return;
-  const all = store.all();
-  const place = all.indexOf(photos[0]);
-  store.select((all[place + 1] ?? all[place - 1])?.id ?? "");
-  store.remove(photos.map(({ id }) => id));
-  if (!store.selected()) $("#welcome .pick").focus();
-}
-
-$("#remove").onclick = () => {
-  const photo = store.selected();
-  remove([photo], photo.edited && `Remove ${photo.name} and your edits to its questions?`);
-};
-$("#clear").onclick = () => remove(store.all(), "Remove every photo and question from this page?");
+// What sticks below the bar needs its height, which grows with the text.
+new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--bar", `${target.offsetHeight}px`)).observe($(".top"));
 $("#unreachable button").onclick = () => location.reload();
 
 try {
   await connect();
   $("#limits").textContent = `One or many: JPEG, PNG, HEIC, WebP or TIFF, up to ${server.max_upload_mb} MB each`;
+  if (server.file) document.title = `${server.file.name}: cgvqg`;
   let due = false;
   // Many changes in a row, such as fifty new photos, are drawn once.
-  store.start(() => {
+  const redraw = () => {
     if (due) return;
     due = true;
     queueMicrotask(() => {
       due = false;
       show();
     });
-  });
+  };
+  server.onTrouble = redraw;
+  await store.start(redraw);
   acceptPhotos();
-  // A reload cuts off the requests that were under way.
-  for (const photo of store.all()) if (photo.cutOff) retry(photo.id);
   resume();
 } catch (error) {
   $("#unreachable p").textContent = error.message;

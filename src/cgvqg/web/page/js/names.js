@@ -1,4 +1,4 @@
-// How categories and objects appear to people.
+// How categories, things and photos appear to people.
 
 const CATEGORIES = {
   object_presence: "Is it there?",
@@ -20,12 +20,14 @@ export const categoryName = (category) =>
   Object.hasOwn(CATEGORIES, category) ? CATEGORIES[category] : category.replaceAll("_", " ");
 
 /** "cup", or "cup 2" where there are several. */
-export function objectName(objects, index) {
-  const alike = objects.filter(({ label }) => label === objects[index].label);
-  return objects[index].label + (alike.length > 1 ? ` ${alike.indexOf(objects[index]) + 1}` : "");
+export function thingName(things, thing) {
+  const alike = things.filter(({ data }) => data.label === thing.data.label);
+  return thing.data.label + (alike.length > 1 ? ` ${alike.indexOf(thing) + 1}` : "");
 }
 
-export function colorAsObject(node, index) {
+export const baseName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+export function colorAsThing(node, index) {
   node.style.setProperty("--hue", HUES[index % HUES.length]);
   return node;
 }

@@ -1,83 +1,136 @@
-// The photos and their edits. localStorage writes at once, so not even a reload in mid-word loses anything.
-//
-// A photo: {id, name, row, error, cutOff, hasPreview, edited, questions}. `row` is the server's, less its questions.
-// A question: the server's, with {id, original, kept, hidden, answeredText, ownAnswer, ownCategory}.
-// `hidden`: its kind is switched off. `answeredText`: the words that the model answered, if not the original ones.
+// The photos in view, the one in hand, and edits with their undo. The collection is the browser's or the server's file.
 
-import { forget } from "./blobs.js";
+import { server } from "./api.js";
+import * as inBrowser from "./browser-collection.js";
+import { settleSwitches } from "./curation.js";
 import { toast } from "./dom.js";
+import * as inFile from "./file-collection.js";
+import { copy, merge, parse, same } from "./json.js";
 
-const PREFIX = "cgvqg-photo/";
-const photos = new Map();
+export const SCREENFUL = 40;
+const AHEAD = 5;
+const MAX_UNDO = 200;
+
+export let collection = inBrowser;
+export let filter = "all";
+
+// A photo stays in the list when an edit ends its match with the filter, so that going back finds it.
+let listed = [];
+let selectedId = null;
 let listener = () => {};
-let serial = 0;
+let listing = 0;
+const history = [];
 
-/** Ids sort in the order of their making. */
-export const newId = () => `${Date.now()}-${String(serial++).padStart(6, "0")}-${Math.random().toString(36).slice(2, 6)}`;
+const placeKey = () => `cgvqg-place/${server.file?.key ?? ""}`;
 
-export const all = () => [...photos.keys()].sort().map((id) => photos.get(id));
-
-export const get = (id) => photos.get(id);
-
-export const selected = () => photos.get(sessionStorage.getItem("cgvqg-selected")) ?? all()[0];
+export const get = (id) => collection.get(id);
 
 export const changed = () => listener();
 
+export const ids = () => listed.filter((id) => collection.has(id) && (filter === "removed" || !get(id)?.removed));
+
+/** The ids in the list, the place of the one in hand, and where its screenful starts. */
+export function view() {
+  const all = ids();
+  const at = Math.max(0, all.indexOf(selectedId));
+  return { ids: all, at, first: at - (at % SCREENFUL) };
+}
+
+export function selected() {
+  const { ids, at } = view();
+  return get(ids[at]);
+}
+
+export function fetchView() {
+  const { ids, first } = view();
+  collection.want(ids.slice(Math.max(0, first - AHEAD), first + SCREENFUL + AHEAD));
+}
+
 export function select(id) {
-  sessionStorage.setItem("cgvqg-selected", id);
+  selectedId = id;
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(placeKey(), JSON.stringify({ id, filter }));
   changed();
 }
 
-export function add(name) {
-  const id = newId();
-  photos.set(id, { id, name, row: null, error: null, hasPreview: false, edited: false, questions: [] });
-  update(id, () => {});
-  return id;
+/** Go to the photo at this place in the list, or the nearest. Returns whether that is another. */
+export function goTo(place) {
+  const { ids, at } = view();
+  const nearest = Math.max(0, Math.min(ids.length - 1, place));
+  if (ids.length) select(ids[nearest]);
+  return nearest !== at;
 }
 
-/** Change a photo, unless it has been removed meanwhile, then save it and show it. */
+export const step = (by) => goTo(view().at + by);
+
+export async function setFilter(name, id = null) {
+  const mine = ++listing;
+  const found = await collection.list(name);
+  if (mine !== listing) return;
+  [filter, listed] = [name, found];
+  select(found.includes(id) ? id : found[0]);
+}
+
+async function relist() {
+  const mine = listing;
+  const found = await collection.list(filter);
+  if (mine !== listing) return;
+  listed = [...new Set([...listed, ...found])];
+  changed();
+}
+
+function apply(id, change) {
+  const before = get(id);
+  if (!before) return null;
+  const after = copy(before);
+  change(after);
+  settleSwitches(after);
+  if (same(before, after)) return null;
+  collection.put(after);
+  return { id, before, after };
+}
+
+/** A change that follows from the user's last one, such as an answer to new words, and is undone with it. */
 export function update(id, change) {
-  const photo = photos.get(id);
-  if (!photo) return;
-  change(photo);
-  try {
-    localStorage.setItem(PREFIX + id, JSON.stringify(photo));
-  } catch {
-    toast("The browser’s storage is full, so edits are not being saved. Download your work now.", { error: true });
-  }
-  changed();
+  const made = apply(id, change);
+  const last = history.findLast((each) => each.id === id);
+  if (made && last) last.after = merge(made.before, made.after, last.after);
 }
 
-export function remove(ids) {
-  for (const id of ids) {
-    photos.delete(id);
-    localStorage.removeItem(PREFIX + id);
-    forget(id);
-  }
-  changed();
+/** A change by the user. Successive ones in one `field` are undone together. */
+export function edit(id, change, field = null) {
+  const [made, last] = [apply(id, change), history.at(-1)];
+  if (!made) return;
+  if (field && last?.id === id && last.field === field) last.after = merge(made.before, made.after, last.after);
+  else history.push({ ...made, field });
+  if (history.length > MAX_UNDO) history.shift();
 }
 
-export const wantsAnswers = () => localStorage.getItem("cgvqg-answers") !== "off";
+export const canUndo = () => history.length > 0;
 
-export function setWantsAnswers(wanted) {
-  localStorage.setItem("cgvqg-answers", wanted ? "on" : "off");
-  changed();
+export function undo() {
+  const last = history.pop();
+  if (!last) return toast("Nothing to undo.");
+  const now = get(last.id);
+  if (!now) return undo();
+  collection.put(merge(last.after, last.before, now));
+  if (listed.includes(last.id)) select(last.id);
+  else setFilter("all", last.id);
+  toast("Undone.");
 }
 
-function load(key) {
-  if (!key?.startsWith(PREFIX)) return;
-  const saved = localStorage.getItem(key);
-  if (saved) photos.set(key.slice(PREFIX.length), JSON.parse(saved));
-  else photos.delete(key.slice(PREFIX.length));
-}
-
-export function start(onChange) {
-  listener = onChange;
-  Object.keys(localStorage).forEach(load);
-  // Follow other tabs, whose edits this one would otherwise write over.
-  addEventListener("storage", (event) => {
-    load(event.key);
+export async function start(onChange) {
+  collection = server.file ? inFile : inBrowser;
+  let due = false;
+  await collection.start((change) => {
+    if (change?.relist && !due) {
+      due = true;
+      queueMicrotask(() => relist((due = false)).catch(() => {}));
+    }
     changed();
   });
+  const place = parse(sessionStorage.getItem(placeKey()) ?? localStorage.getItem(placeKey()));
+  await setFilter(place?.filter ?? "all", place?.id ?? (await collection.place()));
+  if (!listed.length && filter !== "all") await setFilter("all", place.id);
+  listener = onChange;
   changed();
 }
