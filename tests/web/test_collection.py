@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import sys
 from contextlib import closing, nullcontext
@@ -61,7 +60,7 @@ def test_any_order_of_edits_appends_and_restarts(tmp_path_factory, steps):
             expected[number % len(expected)] = questions
         assert collection.status()[1].questions == sum(expected)
     collection.close()
-    assert (sizes(path), os.listdir(path.parent)) == (expected, ["r.jsonl"])
+    assert (sizes(path), list(path.parent.iterdir())) == (expected, [path])
 
 
 def test_a_stale_edit_is_refused_and_none_changes_the_photo(results):

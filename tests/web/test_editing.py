@@ -144,7 +144,8 @@ def outline(questions):
 def test_one_rename_mends_every_question_and_one_undo_takes_it_back(page, model, in_file):
     model.more = [question("Is there an ox in the photo?", "object_presence", [0], "yes")]
     page.locator("#correct").click()
-    retype(page.get_by_label("Name of dog"), "ox")
+    page.get_by_label("Name of dog").select_text()
+    page.keyboard.type("ox\n")
     expect(page.locator(".answer").last).to_have_value("yes")
     assert outline(in_file()) == [
         ("What color is the ox's tail?", "red", [0]),
@@ -196,5 +197,8 @@ def test_typos_are_told_from_changes_of_meaning(page):
         ("Is it male?", "Is it female?"): False,
         ("Is the cup left of it?", "Is the cup right of it?"): False,
     }
-    script = "async pairs => { const { isTypo } = await import('./page/js/words.js'); return pairs.map(pair => isTypo(...pair)); }"
+    script = """async pairs => {
+        const { isTypo } = await import("./page/js/words.js");
+        return pairs.map((pair) => isTypo(...pair));
+    }"""
     assert dict(zip(pairs, page.evaluate(script, list(map(list, pairs))), strict=True)) == pairs

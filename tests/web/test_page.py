@@ -379,9 +379,12 @@ def test_large_text_overflows_nothing(page, model, tmp_path):
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     for width in (390, 800, 1280):
         page.set_viewport_size({"width": width, "height": 800})
-        clipped = """() => [...document.querySelectorAll(".top *, .card *")]
-            .filter((node) => node.getBoundingClientRect().right > node.closest(".top, .card").getBoundingClientRect().right + 1)
-            .map((node) => node.outerHTML.slice(0, 80))"""
+        clipped = """() => {
+            const right = (node) => node.getBoundingClientRect().right;
+            return [...document.querySelectorAll(".top *, .card *")]
+                .filter((node) => right(node) > right(node.closest(".top, .card")) + 1)
+                .map((node) => node.outerHTML.slice(0, 80));
+        }"""
         assert page.evaluate(clipped) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 

@@ -101,8 +101,11 @@ def test_filters(visit, serve_file, tmp_path):
 
     def shows(show, *names):
         page.locator("#filter").select_option(show)
-        script = "names => [...document.querySelectorAll('#strip button')].map(b => b.title.match(/(\\w+).jpg/)[1]).join() === names"
-        page.wait_for_function(script, arg=",".join(names))
+        expect(page.locator("#strip button")).to_have_count(len(names))
+        for number, name in enumerate(names):
+            expect(page.locator("#strip button").nth(number)).to_have_attribute(
+                "title", str(tmp_path / f"{name}.jpg")
+            )
 
     shows("removed", "open")
     page.get_by_role("button", name="Restore").click()

@@ -12,6 +12,14 @@ export const count = (number, noun) => `${figure(number)} ${noun}${number === 1 
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
+export function onEnter(field, action) {
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    action();
+  });
+}
+
 /** Make `list` show `items`. Nodes are kept by id and moved only if need be, so focus and typing survive. */
 export function showList(list, items, create, update) {
   const wanted = new Set(items.map((item) => item.id));

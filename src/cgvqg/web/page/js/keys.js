@@ -40,7 +40,8 @@ const REPEATING = ["arrowright", "arrowleft", "n", "b", "j", "k"];
 addEventListener("keydown", (event) => {
   if ($("dialog[open]") || event.defaultPrevented || event.isComposing || event.altKey) return;
   const key = event.key?.toLowerCase();
-  if (event.target.matches?.("textarea, select, input:not([type=checkbox])")) {
+  if (key?.startsWith("arrow") && event.target.matches?.("select")) return;
+  if (event.target.matches?.("textarea, input:not([type=checkbox])")) {
     if (key === "escape") (current() ? $(".keep", current()).focus() : event.target.blur());
     return;
   }

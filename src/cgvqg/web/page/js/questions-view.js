@@ -4,7 +4,7 @@ import { retry, running } from "./adding.js";
 import { server } from "./api.js";
 import * as asking from "./asking.js";
 import * as curation from "./curation.js";
-import { $, element, fromTemplate, percent, setText, showList, toast } from "./dom.js";
+import { $, element, fromTemplate, onEnter, percent, setText, showList, toast } from "./dom.js";
 import { categoryName, colorAsThing, thingName } from "./names.js";
 import { light } from "./photo-view.js";
 import * as settings from "./settings.js";
@@ -63,12 +63,10 @@ function create(photoId, { id }) {
   keep.onchange = () => store.edit(photoId, (photo) => (find(photo).kept = keep.checked));
   text.oninput = () => change((question, photo) => curation.reword(photo, question, text.value.replaceAll("\n", " ")), "text");
   text.onchange = () => change((question) => Object.assign(question, { uncategorized: true, tried: false }), "text");
-  text.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
+  onEnter(text, () => {
     answer.focus();
     answer.select();
-  };
+  });
 
   let earlier = null; // the question before this spell of typing, whose options each new letter starts from
   answer.onblur = () => (earlier = null);
@@ -79,7 +77,7 @@ function create(photoId, { id }) {
       question.ownAnswer = true;
     }, "answer");
   };
-  answer.onkeydown = (event) => event.key === "Enter" && !event.isComposing && keep.focus();
+  onEnter(answer, () => keep.focus());
   $(".former", node).onclick = () => change(curation.keepFormerAnswer);
   $(".options", node).oninput = () => {
     const wrong = [...node.querySelectorAll(".option")].map(({ value }) => value).filter(Boolean);

@@ -1,7 +1,7 @@
 // Correcting the scene: rename a thing, remove its box, or draw one.
 
 import { askAbout, followScene } from "./asking.js";
-import { $, count, fromTemplate, showList, toast } from "./dom.js";
+import { $, count, fromTemplate, onEnter, showList, toast } from "./dom.js";
 import { same } from "./json.js";
 import { colorAsThing, thingName } from "./names.js";
 import { light, placeBox } from "./photo-view.js";
@@ -49,7 +49,7 @@ function create(photoId, id) {
     field.value = tidy(field.value) || node.dataset.label;
     if (field.value !== node.dataset.label) correct(photoId, id, "Renamed", (photo) => renameThing(photo, id, field.value));
   };
-  field.onkeydown = (event) => event.key === "Enter" && !event.isComposing && field.blur();
+  onEnter(field, () => field.blur());
   $("button", node).onclick = (event) => event.detail < 2 && correct(photoId, id, "Removed", (photo) => removeThing(photo, id));
   node.onpointerenter = field.onfocus = () => light([id]);
   node.onpointerleave = field.onblur = () => light([]);

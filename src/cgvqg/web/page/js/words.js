@@ -52,6 +52,8 @@ export function isTypo(a, b) {
   // A misspelt word is not decisive, so mending "hwo" adds one. Putting one for another is no mending.
   const isMended = these.length === those.length && !/\d/.test(a + b) && (!decisive(these) || !decisive(those));
   if (decisive(these) !== decisive(those) && !isMended) return false;
+  const isPrefixed = (word, others) => others.some((other) => other.length > 2 && word.slice(2) === other);
+  if (these.some((word) => isPrefixed(word, those)) || those.some((word) => isPrefixed(word, these))) return false; // "unsafe"
   return distance(these.join(""), those.join("")) <= 2;
 }
 
