@@ -20,7 +20,7 @@ PHOTOS = [EXAMPLES / name for name in ("coffee.jpg", "cat.jpg", "astronaut.jpg")
 def take(address: str) -> bytes:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1240, "height": 830}, reduced_motion="reduce")
+        page = browser.new_page(viewport={"width": 1240, "height": 860}, reduced_motion="reduce")
         page.goto(address)
         page.locator("#welcome").wait_for()
         page.locator("#files").set_input_files(PHOTOS)

@@ -10,6 +10,7 @@ import threading
 from contextlib import contextmanager
 
 import uvicorn
+from filelock import lock_descriptor
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -96,6 +97,14 @@ def write_rows(path, rows):
 
 def read_rows(path):
     return [json.loads(line) for line in path.read_text("utf-8-sig").splitlines()]
+
+
+@contextmanager
+def being_written(path):
+    """As `ask -o` holds it. Yields a function that adds a row."""
+    with path.open("ab", buffering=0) as file:
+        lock_descriptor(file.fileno())
+        yield lambda row: file.write(json.dumps(row).encode() + b"\n")
 
 
 def unmarked(value):

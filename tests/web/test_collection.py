@@ -10,10 +10,9 @@ import pytest
 import requests
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from web.support import SCENE, read_rows, row, write_rows
+from web.support import SCENE, being_written, read_rows, row, write_rows
 
 from cgvqg.errors import CgvqgError
-from cgvqg.results.writer import ResultsFile
 from cgvqg.web.review import Collection
 from cgvqg.web.review.journal import version
 
@@ -51,11 +50,11 @@ def test_any_order_of_edits_appends_and_restarts(tmp_path_factory, steps):
             collection.close()
             collection = Collection(path)
         elif step == "append":
-            with collection._mutex, ResultsFile(path, None) as ask:
-                ask.append(json.dumps(new_row()) + "\n")
+            with collection._mutex, being_written(path) as append:
+                append(new_row())
             expected.append(4)
         else:
-            with collection._mutex, ResultsFile(path, None) if step == "edit under ask" else nullcontext():
+            with collection._mutex, being_written(path) if step == "edit under ask" else nullcontext():
                 keep(collection, number % len(expected), questions)
             expected[number % len(expected)] = questions
         assert collection.status()[1].questions == sum(expected)
@@ -75,7 +74,7 @@ def test_a_stale_edit_is_refused_and_none_changes_the_photo(results):
 
 
 def test_edits_outlast_a_kill_while_ask_writes(results, tmp_path, capsys):
-    with ResultsFile(results, None), closing(Collection(results)) as collection:
+    with being_written(results), closing(Collection(results)) as collection:
         keep(collection, 1, 2)
         (tmp_path / "killed").mkdir()
         for path in tmp_path.glob("results.jsonl*"):  # as a kill would leave them
@@ -89,7 +88,7 @@ def test_edits_outlast_a_kill_while_ask_writes(results, tmp_path, capsys):
 
 def test_waiting_edits_follow_a_moved_photo_and_keep_off_a_changed_one(results, tmp_path):
     rows = read_rows(results)
-    with ResultsFile(results, None), closing(Collection(results)) as collection:
+    with being_written(results), closing(Collection(results)) as collection:
         keep(collection, 0, 1)
         keep(collection, 1, 2)
     write_rows(results, [rows[2], {**rows[0], "image": "moved.jpg"}, {**rows[1], "digest": "0" * 64}])

@@ -184,6 +184,13 @@ def test_counts_and_links_follow_boxes_that_go_and_come(page, model, in_file):
     ]
 
 
+@pytest.mark.parametrize(("name", "called"), [("table", "table"), ("Oak  desk (old)", "Oak desk (old)")])
+def test_a_thing_is_mended_under_its_short_name(page, in_file, name, called):
+    page.locator("#correct").click()
+    retype(page.get_by_label("Name of dining table"), name)
+    assert outline(in_file())[1] == (f"What is the {called} made of?", "wood", [1])
+
+
 def test_typos_are_told_from_changes_of_meaning(page):
     pairs = {
         ("Wht color is teh cup", "What color is teh cup?"): True,

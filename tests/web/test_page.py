@@ -317,7 +317,7 @@ def test_the_download_dialog_follows_the_photos_and_names_what_is_missing(page, 
     expect(note).to_contain_text("4 questions about 1 photo. 1 question without an answer will leave holes")
     with page.expect_download() as started:
         page.locator("#save").click()
-    assert started.value.suggested_filename == "zoo-questions.html"
+    assert started.value.suggested_filename == "zoo-worksheet.html"
 
 
 def test_a_download_can_fail_be_cancelled_and_be_replaced(page, model, tmp_path):
@@ -336,7 +336,7 @@ def test_a_download_can_fail_be_cancelled_and_be_replaced(page, model, tmp_path)
         expect(page.locator("#save")).to_have_text("Save file")
     with page.expect_download() as started:
         page.locator("#save").click()
-    assert started.value.suggested_filename == "a-questions.csv"
+    assert started.value.suggested_filename == "a-spreadsheet.csv"
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import sys
 from playwright.sync_api import expect
 from web.support import (
     SCENE,
+    being_written,
     download,
     question,
     read_rows,
@@ -20,7 +21,6 @@ from web.support import (
     write_rows,
 )
 
-from cgvqg.results.writer import ResultsFile
 from cgvqg.web.review import Collection
 
 CGVQG = [sys.executable, "-m", "cgvqg"]
@@ -159,25 +159,34 @@ def test_two_tabs_edit_one_photo(visit, serve_file, results):
     expect(one.locator("#done")).to_be_checked()
 
 
-def test_edits_made_while_the_server_is_away_outlast_the_tab(visit, engine, results):
+def test_edits_made_while_the_server_is_away_outlast_their_tabs(visit, engine, results):
     with running(engine, collection=Collection(results)) as url:
-        page = visit(url)
-    page.locator(".answer").nth(2).fill("stirring")
-    expect(page.locator("#trouble")).to_contain_text("does not answer")
-    page.close()
+        one = visit(url)
+        two = one.context.new_page()
+        two.goto(url)
+        expect(two.locator(".question")).to_have_count(4)
+    for number, page in ((1, one), (2, two)):
+        page.locator(".answer").nth(number).fill("mine")
+        expect(page.locator("#trouble")).to_contain_text("does not answer")
+        page.close()
     with running(engine, int(url.rpartition(":")[2]), collection=Collection(results)):
-        page = page.context.new_page()
+        page = one.context.new_page()
         page.goto(url)
         saved(page)
-        assert read_rows(results)[0]["questions"][2]["answer"]["text"] == "stirring"
+    assert [each["answer"]["text"] for each in read_rows(results)[0]["questions"]] == [
+        "red",
+        "mine",
+        "mine",
+        "no",
+    ]
 
 
 def test_a_file_is_reviewed_while_ask_writes_it(visit, serve_file, results):
-    with ResultsFile(results, None) as ask:
+    with being_written(results) as append:
         page = visit(serve_file(results))
         page.keyboard.press("1")
         expect(page.locator("#trouble")).to_contain_text("another program is writing")
-        ask.append(json.dumps(row(results.with_name("late.jpg"))) + "\n")
+        append(row(results.with_name("late.jpg")))
         expect(page.locator("#strip li")).to_have_count(4)
     expect(page.locator("#trouble")).to_be_empty()
     assert [len(each["questions"]) for each in read_rows(results)] == [3, 4, 4, 4]

@@ -21,6 +21,10 @@ let categorizing = false;
 
 const failed = (error) => toast(error.message, { error: true });
 
+function asObject({ label, score, box }, { width, height }) {
+  return { label, score, box: box.map((pixel, side) => Math.max(0, Math.min(pixel, side % 2 ? height : width))) };
+}
+
 /** The model's questions on the photo as corrected, and the things that their indexes point to. */
 async function candidates(photo, { about, ...options }) {
   // Without need, the detector's own objects are better: it also knows those that it half saw.
@@ -30,7 +34,7 @@ async function candidates(photo, { about, ...options }) {
     n: Math.min(CANDIDATES + photo.questions.length, 100),
     answers: "facts",
     about: about && photo.things.findIndex(({ id }) => id === about),
-    objects: givesObjects ? JSON.stringify(photo.things.map(({ data: { label, score, box } }) => ({ label, score, box }))) : null,
+    objects: givesObjects ? JSON.stringify(photo.things.map(({ data }) => asObject(data, photo.row))) : null,
   });
   const alike = ({ label, box }) => photo.things.find(({ data }) => same([label, box], [data.label, data.box]));
   const things = givesObjects ? photo.things : reply.objects.map(alike);
@@ -86,10 +90,11 @@ export async function followScene(photoId, thingId) {
   const open = photo.questions.filter((question) => question.doubted || asksName(question));
   if (!open.length) return;
   const reply = await candidates(photo, { about: label && thingId }).catch(failed);
+  const about = ({ objects }) => objects.map((index) => reply.things[index].id);
   store.update(photoId, (now) => {
     for (const question of now.questions.filter((each) => open.some((was) => same(was, each)))) {
-      const about = ({ objects }) => objects.map((index) => reply.things[index].id);
-      const fits = (data) => (question.doubted ? gist(data.text) === gist(question.data.text) : data.aspect === question.data.aspect && same(about(data), question.things));
+      const { text, aspect } = question.data;
+      const fits = (data) => (question.doubted ? gist(data.text) === gist(text) : data.aspect === aspect && data.answer.text === label);
       const fresh = same(now.things, photo.things) && reply?.questions.find((data) => data.answer && fits(data));
       if (fresh) Object.assign(question, { data: { ...question.data, ...fresh }, things: about(fresh) });
       delete question.doubted;

@@ -50,9 +50,9 @@ function named(photo, text, earlier) {
   return photo.things
     .filter(({ id, data: { label } }) => {
       const alike = photo.things.filter(({ data }) => data.label === label);
-      if (!mentions(text, label, { short: !photo.things.some(({ data }) => data.label !== label && mentions(label, data.label)) })) return false;
-      if (alike.length === 1 || mentions(text, plural(label))) return true;
-      return earlier.includes(id);
+      // Beside a dog, "dog" is not short for the hot dog.
+      const short = !photo.things.some(({ data }) => data.label !== label && mentions(label, data.label));
+      return mentions(text, label, { short }) && (alike.length === 1 || earlier.includes(id) || mentions(text, plural(label)));
     })
     .map(({ id }) => id);
 }

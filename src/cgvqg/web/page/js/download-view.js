@@ -11,7 +11,7 @@ import * as store from "./store.js";
 const dialog = $("#download");
 const form = $("form", dialog);
 // For people first, then for programs.
-const FIRST = ["html", "anki", "moodle", "csv", "csv-photos"];
+const FIRST = ["html", "html-key", "anki", "moodle", "csv", "csv-photos"];
 
 /** The download under way, to cancel it with. */
 let preparing = null;
@@ -51,16 +51,18 @@ export function showDownload(tally) {
   const shared = sharedName(named(form.elements.to.value));
   const unseen = file ? 0 : photos - photosFor(format).length;
   const isTooLarge = file && tally.photos > max_photos;
+  const holes = format.name === "html" ? " will leave holes in the key" : "";
   const command = `cgvqg export ${file?.name} --to ${format.name.replace(/-photos$/, "")} -o OUT`;
+  const instead = format.name.startsWith("jsonl") ? `Your edits are in ${file?.name}.` : `Run: ${command}`;
   const notes = [
     questions ? `${count(questions, "question")} about ${count(photos, "photo")}.` : "Nothing to save.",
     open && format.needs_answers && `This format needs answers: ${count(open, "question")} without one will be left out.`,
-    open && !format.needs_answers && `${count(open, "question")} without an answer${format.name === "html" ? " will leave holes in the key" : ""}.`,
+    open && !format.needs_answers && `${count(open, "question")} without an answer${holes}.`,
     tally.failed && `${count(tally.failed, "failed photo")} will be left out.`,
     tally.waiting && `${count(tally.waiting, "photo")} not ready yet.`,
     unseen > 0 && `${count(unseen, "row")} whose photo was not added will be left out.`,
     shared && `Several photos are named ${shared}, so this comes as a zip archive with the photos.`,
-    isTooLarge && `That is over the page’s limit of ${max_photos} photos. ${format.name.startsWith("jsonl") ? `Your edits are in ${file.name}.` : `Run: ${command}`}`,
+    isTooLarge && `That is over the page’s limit of ${max_photos} photos. ${instead}`,
   ];
   setText($("#download-note"), notes.filter(Boolean).join(" "));
   $("#save").disabled = !questions || unseen === photos || Boolean(isTooLarge);
@@ -73,7 +75,7 @@ function fileName(format, photos) {
   const stem = (path) => baseName(path).replace(/\.[^.]*$/, "");
   const more = photos.length > 1 ? `-and-${photos.length - 1}-more` : "";
   const subject = api.server.file ? stem(api.server.file.name) : stem(photos[0].name) + more;
-  return `${subject}-${format.suffix === ".zip" ? format.name : "questions"}${format.suffix}`;
+  return `${subject}-${format.title.toLowerCase().replaceAll(" ", "-")}${format.suffix}`;
 }
 
 async function uploads(format, photos) {

@@ -5,6 +5,7 @@
 
 import { file, pause, server } from "./api.js";
 import { addTally } from "./curation.js";
+import { toast } from "./dom.js";
 import { merge, parse } from "./json.js";
 import { fromRow, toRow } from "./rows.js";
 
@@ -22,7 +23,9 @@ let listener;
 /** Why edits are not being saved, or wait beside the file. */
 export const state = { error: null, delay: null, unsaved: () => saving.size };
 
-const outbox = () => `cgvqg-unsaved/${server.file.key}/`;
+const TAB = Math.random().toString(36).slice(2);
+const outboxes = () => `cgvqg-unsaved/${server.file.key}/`;
+const outbox = () => `${outboxes()}${TAB}/`;
 const photoOf = (id, row) => ({ id, name: row.image ?? "(no name)", ...fromRow(row) });
 
 export const get = (id) => entries.get(id)?.photo;
@@ -60,8 +63,11 @@ async function save(id, entry) {
       const { saved, now, ...rest } = await file.save(id, entry.version, toRow(sent));
       if (saved) Object.assign(entry, { base: sent, version: now.version });
       else if (now) receive(id, now);
-      else entry.base = entry.photo;
-      if (!now) gone.add(id);
+      else {
+        entry.base = entry.photo;
+        gone.add(id);
+        toast(`The file no longer has the row of ${sent.name}, so that edit was not saved.`, { error: true });
+      }
       report(rest);
     } catch (error) {
       state.error = `Edits are not being saved: ${error.message}`;
@@ -135,11 +141,12 @@ export function picture({ id }, small = false) {
 export async function start(onChange) {
   listener = onChange;
   await fetchRows([]);
-  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(outbox()))) {
-    const entry = parse(localStorage.getItem(key));
-    if (!entry) continue;
-    entries.set(entry.photo.id, entry);
-    save(entry.photo.id, entry);
+  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(outboxes()))) {
+    const left = parse(localStorage.getItem(key)); // by a tab that was closed while the server was away
+    if (!left) continue;
+    if (!entries.has(left.photo.id)) entries.set(left.photo.id, { ...left, photo: left.base });
+    put(merge(left.base, left.photo, get(left.photo.id)));
+    localStorage.removeItem(key);
   }
   addEventListener("beforeunload", (event) => saving.size > 0 && event.preventDefault());
   poll();

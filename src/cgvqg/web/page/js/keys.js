@@ -1,9 +1,7 @@
 // Single keys for a review. They rest while a field or a dialog has the keyboard.
 
-import { resume } from "./adding.js";
 import { $ } from "./dom.js";
-import { accept, go } from "./review-view.js";
-import * as store from "./store.js";
+import { accept, go, undo } from "./review-view.js";
 
 const questions = () => [...document.querySelectorAll(".question")];
 const current = () => $(".question:focus-within");
@@ -15,10 +13,7 @@ function move(by) {
 
 const edit = (field) => $(field, current() ?? document)?.focus();
 
-function undo() {
-  store.undo();
-  resume();
-}
+const leave = (field) => (current() ? $(".keep", current()).focus() : field.blur());
 
 const KEYS = {
   a: accept,
@@ -42,10 +37,10 @@ addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
   if (key?.startsWith("arrow") && event.target.matches?.("select")) return;
   if (event.target.matches?.("textarea, input:not([type=checkbox])")) {
-    if (key === "escape") (current() ? $(".keep", current()).focus() : event.target.blur());
+    if (key === "escape") leave(event.target);
     return;
   }
-  let action = /^[1-9]$/.test(key) ? () => $(".keep", questions()[key - 1] ?? document.head)?.click() : KEYS[key];
+  let action = /^[1-9]$/.test(key) ? () => questions()[key - 1]?.querySelector(".keep").click() : KEYS[key];
   if (event.ctrlKey || event.metaKey) action = key === "z" && !event.shiftKey && undo;
   if (!action || ($("#review").hidden && action !== undo) || (event.repeat && !REPEATING.includes(key))) return;
   event.preventDefault();

@@ -39,6 +39,11 @@ export function accept() {
   resume();
 }
 
+export function undo() {
+  store.undo();
+  resume();
+}
+
 async function setFilter(name) {
   $("#filter").ariaBusy = "true";
   await store.setFilter(name, name === "all" ? store.selected()?.id : null).catch((error) => toast(error.message, { error: true }));
@@ -54,7 +59,7 @@ $("#place").onchange = (event) => {
 };
 $("#back").onclick = () => go(-1);
 $("#next").onclick = () => go(1);
-$("#undo").onclick = () => store.undo();
+$("#undo").onclick = undo;
 // The second click of a double click would reach the next photo.
 $("#accept").onclick = (event) => event.detail < 2 && accept();
 $("#done").onchange = (event) => store.edit(store.selected().id, (photo) => (photo.done = event.target.checked));

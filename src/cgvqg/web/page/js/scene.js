@@ -7,45 +7,45 @@ import { addThing } from "./rows.js";
 import { mentions, renamed } from "./words.js";
 
 const called = (photo, label) => photo.things.filter(({ data }) => data.label === label).map(({ id }) => id);
-const says = ({ data }, label) => mentions(data.text, label);
 
 export function renameThing(photo, id, label) {
   const thing = photo.things.find((each) => each.id === id);
   if (!thing || !label || label === thing.data.label) return;
   const old = thing.data.label;
-  correct(photo, () => Object.assign(thing.data, { label, score: 1 }), (question, counted) => {
+  const follow = (question, counted) => {
     const isLast = !called(photo, old).length;
     const isAbout = question.things.includes(id);
-    const isAboutAnother = question.things.some((other) => called(photo, old).includes(other));
+    const isAboutAnother = (name) => question.things.some((other) => other !== id && called(photo, name).includes(other));
+    const saysNewName = mentions(renamed(question.data.text, old, "thing", { short: isAbout }), label);
     if (counted === old && isLast) {
       mend(photo, question, old, label, true);
       recount(photo, question, label);
     } else if (counted === old || counted === label) recount(photo, question, counted);
-    else if (isAbout && isAboutAnother) doubt(question);
-    else if (says(question, label) && !question.things.some((other) => other !== id && called(photo, label).includes(other))) {
-      doubt(question); // "Is there a fox?" was answered for a photo without one
-    } else if (isAbout || (isLast && !question.things.length && isNaming(question, old))) mend(photo, question, old, label, isAbout);
-  });
+    else if (isAbout && isAboutAnother(old) && mentions(question.data.text, old)) lose(question, id); // "Which dog is larger?"
+    else if (saysNewName && !isAboutAnother(label)) doubt(question); // "Is there a fox?" was answered for a photo without one
+    else if (isAbout || (isLast && isLooselyAbout(question, old))) mend(photo, question, old, label, isAbout);
+  };
+  correct(photo, () => Object.assign(thing.data, { label, score: 1 }), follow);
 }
 
 export function removeThing(photo, id) {
   const label = photo.things.find((each) => each.id === id)?.data.label;
   if (label === undefined) return;
-  correct(photo, () => (photo.things = photo.things.filter((each) => each.id !== id)), (question, counted) => {
+  const follow = (question, counted) => {
     const isLast = !called(photo, label).length;
-    if (counted === label && !isLast) return recount(photo, question, label);
-    if (!question.things.includes(id) && !(isLast && !question.things.length && isNaming(question, label))) return;
-    question.things = question.things.filter((other) => other !== id);
-    if (question.data.category === "counting" && question.things.length) doubt(question);
-    else question.kept = false;
-  });
+    if (counted === label && !isLast) recount(photo, question, label);
+    else if (question.things.includes(id) || (isLast && isLooselyAbout(question, label))) lose(question, id);
+  };
+  correct(photo, () => (photo.things = photo.things.filter((each) => each.id !== id)), follow);
 }
 
 export function drawThing(photo, label, box) {
-  correct(photo, () => addThing(photo, { label, score: 1, box }), (question, counted) => {
+  const follow = (question, counted) => {
+    const isAboutAll = !question.things.length || question.data.category === "counting";
     if (counted === label) recount(photo, question, label);
-    else if (says(question, label) && (!question.things.length || question.data.category === "counting")) doubt(question);
-  });
+    else if (isAboutAll && mentions(question.data.text, label)) doubt(question);
+  };
+  correct(photo, () => addThing(photo, { label, score: 1, box }), follow);
   return photo.things.at(-1).id;
 }
 
@@ -65,7 +65,15 @@ function correct(photo, change, follow) {
   });
 }
 
-const isNaming = (question, label) => says(question, label) || mentions(question.data.answer?.text ?? "", label);
+/** It names the thing, but has no link to it. */
+const isLooselyAbout = ({ data, things }, label) => !things.length && mentions(`${data.text} ${data.answer?.text ?? ""}`, label);
+
+/** A count can do without one of its things. Any other question is dropped. */
+function lose(question, id) {
+  question.things = question.things.filter((other) => other !== id);
+  if (question.data.category === "counting" && question.things.length) doubt(question);
+  else question.kept = false;
+}
 
 function mend(photo, question, from, to, short) {
   const { data } = question;

@@ -23,7 +23,7 @@ export function showStrip({ ids, at, first }) {
   const hadFocus = $("#strip").contains(document.activeElement);
   const photos = ids.slice(first, first + store.SCREENFUL).map(store.get).filter(Boolean);
   showList($("#strip"), photos, create, (node, photo) => update(node, photo, photo.id === ids[at]));
-  if (hadFocus) $("#strip [aria-current='true']").focus();
+  if (hadFocus) $("#strip [aria-current='true']").focus({ preventScroll: true });
   $("#earlier").hidden = first === 0;
   $("#later").hidden = first + store.SCREENFUL >= ids.length;
 }

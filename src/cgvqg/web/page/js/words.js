@@ -4,7 +4,7 @@ const PLURALS = {
   person: "people", man: "men", woman: "women", child: "children", mouse: "mice", goose: "geese", foot: "feet",
   tooth: "teeth", ox: "oxen", knife: "knives", leaf: "leaves", loaf: "loaves", scarf: "scarves", potato: "potatoes",
   tomato: "tomatoes", sheep: "sheep", deer: "deer", moose: "moose", bison: "bison", fish: "fish", broccoli: "broccoli",
-}; // prettier-ignore
+};
 const FILLER = /\b(?:(?:in|of) (?:the|this) (?:photo|picture|image|scene)|the|this|that|these|those|an?)\b/g;
 const DECISIVE = /\d|^(?:no|not|t|on|off|in|out|up|he|she|his|her|one|two|who|why|how|when|where|most|least|east|west)$/;
 
