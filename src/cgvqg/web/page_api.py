@@ -52,7 +52,8 @@ def _file_api(engine: Engine, collection: Collection) -> APIRouter:
     def with_status(**fields: Any) -> Response:
         generation, tally = collection.status()
         delay = collection.delay and printable(collection.delay)
-        return _json({"generation": generation, "tally": tally._asdict(), "delay": delay, **fields})
+        status = {"generation": generation, "tally": tally._asdict(), "isWritten": collection.is_written}
+        return _json({**status, "delay": delay, **fields})
 
     @router.get("/ids")
     def ids(show: Filter) -> Response:

@@ -59,10 +59,15 @@ class Collection:
         self._closing.set()
         self._flusher.join()
         self.flush()
-        if self._journal.edits:
+        if not self.is_written:
             again = f"run `cgvqg serve {self.path}` again to put them in"
             _say(f"Edits wait in {self._journal.path}, as {self.delay}. Before you export, {again}.")
         self._journal.close()
+
+    @property
+    def is_written(self) -> bool:
+        """Whether every edit is in the file itself."""
+        return not self._journal.edits
 
     def status(self) -> tuple[int, Tally]:
         """The index's generation, and the sum over all rows."""
@@ -141,7 +146,7 @@ class Collection:
         """Move the journal's edits into the file, or note in `delay` why they cannot go yet."""
         with self._mutex:
             try:
-                self.delay = None if not self._journal.edits or self._flush() else BEING_WRITTEN
+                self.delay = None if self.is_written or self._flush() else BEING_WRITTEN
             except CgvqgError as error:
                 self.delay = str(error)
 

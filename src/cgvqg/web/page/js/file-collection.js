@@ -21,7 +21,7 @@ let status = { tally: { photos: 0 } };
 let listener;
 
 /** Why edits are not being saved, or wait beside the file. */
-export const state = { error: null, delay: null, unsaved: () => saving.size };
+export const state = { error: null, delay: null, isWritten: true, unsaved: () => saving.size };
 
 const TAB = Math.random().toString(36).slice(2);
 const outboxes = () => `cgvqg-unsaved/${server.file.key}/`;
@@ -92,7 +92,7 @@ function receive(id, { version, row }) {
 function report(now) {
   const relist = status.generation !== undefined && now.generation !== status.generation;
   status = now;
-  Object.assign(state, { error: null, delay: now.delay });
+  Object.assign(state, { error: null, delay: now.delay, isWritten: now.isWritten });
   listener({ relist });
 }
 

@@ -14,7 +14,7 @@ export function showReview(tally, { ids, at }, photo) {
   setText($("#progress"), progress || "");
   $("#failed").hidden = !failed;
   setText($("#failed"), `${figure(failed ?? 0)} failed`);
-  setText($("#saved"), !server.file ? "" : state.unsaved() ? "Saving…" : state.delay ? "Saved" : `Saved to ${baseName(server.file.name)}`);
+  if (server.file) setText($("#saved"), savedText());
   setText($("#reviewed"), `${figure(reviewed ?? 0)} of ${figure(photos)} reviewed`);
   Object.assign($("#share"), { max: photos || 1, value: reviewed ?? 0 });
   if (!$("#filter").ariaBusy) $("#filter").value = store.filter;
@@ -25,6 +25,11 @@ export function showReview(tally, { ids, at }, photo) {
   if (!photo) return;
   Object.assign($("#done"), { checked: Boolean(photo.done), disabled: !photo.row });
   setText($("#remove"), photo.removed ? "Restore" : "Remove");
+}
+
+function savedText() {
+  if (state.unsaved()) return "Saving…";
+  return `Saved ${state.isWritten ? "to" : "beside"} ${baseName(server.file.name)}`;
 }
 
 export function go(by) {
