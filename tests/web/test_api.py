@@ -274,7 +274,7 @@ def test_an_export_that_breaks_leaves_no_photos(url, row, coffee, tmp_path, monk
 
 
 def test_an_export_reads_no_path_from_a_row(url, row, examples):
-    named = {**row, "image": str(examples / "coffee.jpg")}
+    named = {**row, "image": str(examples / "coffee.jpg"), "digest": None}
     assert export(url, "html", [named], []).status_code == 422
     refused = export(url, "html", [named], [("x.jpg", b"text")])
     assert (refused.status_code, "not an image" in refused.json()["detail"]) == (422, True)
