@@ -314,7 +314,7 @@ def test_the_download_dialog_follows_the_photos_and_names_what_is_missing(page, 
     note = page.locator("#download-note")
     expect(note).to_have_text("Nothing to save. 1 failed photo will be left out. 1 photo not ready yet.")
     held[0].continue_()
-    expect(note).to_contain_text("4 questions about 1 photo. 1 question without an answer will leave holes")
+    expect(note).to_contain_text("4 questions about 1 photo. 1 question without an answer will not be in")
     with page.expect_download() as started:
         page.locator("#save").click()
     assert started.value.suggested_filename == "zoo-worksheet.html"

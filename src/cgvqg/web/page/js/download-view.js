@@ -51,7 +51,7 @@ export function showDownload(tally) {
   const shared = sharedName(named(form.elements.to.value));
   const unseen = file ? 0 : photos - photosFor(format).length;
   const isTooLarge = file && tally.photos > max_photos;
-  const holes = format.name === "html" ? " will leave holes in the key" : "";
+  const holes = format.name === "html" ? " will not be in the key" : "";
   const command = `cgvqg export ${file?.name} --to ${format.name.replace(/-photos$/, "")} -o OUT`;
   const instead = format.name.startsWith("jsonl") ? `Your edits are in ${file?.name}.` : `Run: ${command}`;
   const notes = [
