@@ -1,6 +1,6 @@
 """Fit the scene's confidences, and write them to scene/tables/calibration.json.
 
-Usage: calibration.py DATA [--checks-only]
+Usage: calibration.py DATA [--checks-only] [--curves]
 
 DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on `val` and the
 first training photos. Detections of what the photo is of also count on everyday/val, where the detector meets things that it
@@ -19,22 +19,22 @@ from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+import torch
+from fitting import logistic
+from safetensors.numpy import save_file
 
-from cgvqg.arrays import softmax
 from cgvqg.images import read_photo
 from cgvqg.scene import calibration
 from cgvqg.scene.aspects import ANSWERED, UNSUITED, bundled_aspects
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.reader import SceneReader
 from cgvqg.scene.regions import SCENE, WHOLE, Region
+from cgvqg.scene.values import SIGNS, outcomes, signs
 from cgvqg.vision.detector import PHOTO_SIZE
 
 CHECKS = Path(__file__).with_name("checks.tsv")
 TRAINING_PHOTOS = 1500
-RARE = 0.35  # scales a label's or a value's own feature, which holds its weight nearer to zero
+PROBED = 120  # checks that an aspect needs for a probe
 
 
 def photos(path, most=None):
@@ -45,17 +45,9 @@ def photos(path, most=None):
 
 def fit(name, cases):
     """Update one model from (evidence, right) pairs, and say how it does on them."""
-
-    def scale(key):
-        return RARE if key.startswith(("label ", "value ")) else 3 if key == "bias" else 1
-
-    columns = DictVectorizer()
-    table = columns.fit_transform([{k: v * scale(k) for k, v in each.items()} for each, _ in cases])
-    right = np.array([is_right for _, is_right in cases])
-    model = LogisticRegression(fit_intercept=False, max_iter=2000).fit(table, right)
-    weights = zip(columns.feature_names_, model.coef_[0], strict=True)
-    calibration.fitted()[name] = {key: round(weight * scale(key), 3) for key, weight in weights}
-    report(name, model.predict_proba(table)[:, 1], right)
+    calibration.fitted()[name] = logistic([(evidence, right, 1) for evidence, right in cases])
+    chances = [calibration.chance(name, evidence) for evidence, _ in cases]
+    report(name, np.array(chances), np.array([right for _, right in cases]))
 
 
 def detections(reader, coco, everyday):
@@ -69,8 +61,13 @@ def detections(reader, coco, everyday):
         true = {*row["names"], *row.get("also_true", ())}
         for each in examined:
             # Only the subject is labelled, so what often stands beside a subject tells nothing.
-            if each.box.area > 0.15 and not each.name.is_a("person", "furniture", "road vehicle", "tableware"):
-                yield finder.evidence(each), not true.isdisjoint({each.name.word, each.name.coco, *each.name.also})
+            if each.box.area > 0.15 and not each.name.is_a(
+                "person", "furniture", "road vehicle", "tableware"
+            ):
+                yield (
+                    finder.evidence(each),
+                    not true.isdisjoint({each.name.word, each.name.coco, *each.name.also}),
+                )
 
 
 def counts_and_absences(reader, coco):
@@ -86,40 +83,64 @@ def counts_and_absences(reader, coco):
 
 
 def fit_values(aspect, cases):
-    """A softmax over the aspect's values, from (likeness by value, true values), pulled toward the default."""
-    values = list(cases[0][0])
-    logits = np.array([[likeness.get(value, (-99, 0)) for value in values] for likeness, _ in cases])
-    true = np.array([[value in right for value in values] for _, right in cases])
+    """A softmax over the aspect's outcomes, from (signs, vector, true values), pulled toward the zero-shot one."""
+    values = outcomes(aspect)
+    evidence, vectors = (torch.tensor(np.array([case[part] for case in cases])).float() for part in (0, 1))
+    true = torch.tensor([[value in right for value in values] for *_, right in cases])
+    mean, reach = vectors.mean(dim=0), 10.0 * (len(cases) >= PROBED)
+    start = torch.tensor([1.0, 0.0, 0.0])
+    pull = torch.tensor([0.05 if value == UNSUITED else 0.25 for value in values])
 
-    def chances(weights, rows):
-        return softmax(logits[rows] @ weights[:2] + weights[2:])
+    def chances(rows, weights, biases, probe):
+        return (evidence[rows] @ weights + biases + reach * (vectors[rows] - mean) @ probe.T).softmax(dim=1)
 
     def fitted_on(rows):
-        start = np.array([1.0, 0.0, *[0.0] * len(values)])
-        pull = np.array([2, 2, *[0.05 if value == UNSUITED else 0.25 for value in values]])
+        found = [
+            x.requires_grad_()
+            for x in (start.clone(), torch.zeros_like(pull), torch.zeros(len(pull), len(mean)))
+        ]
+        optimizer = torch.optim.LBFGS(found, max_iter=80, line_search_fn="strong_wolfe")
 
-        def loss(weights):
-            right = (chances(weights, rows) * true[rows]).sum(axis=1)
-            return -np.log(right + 1e-3).sum() + pull @ (weights - start) ** 2
+        def loss():
+            optimizer.zero_grad()
+            right = (chances(rows, *found) * true[rows]).sum(dim=1)
+            prior = (
+                2 * (found[0] - start).square().sum() + pull @ found[1].square() + 3 * found[2].square().sum()
+            )
+            (total := prior - (right + 1e-3).log().sum()).backward()
+            return total
 
-        return minimize(loss, start, bounds=[(0.2, 3), (0, 3), *[(-6, 6)] * len(values)]).x
+        optimizer.step(loss)
+        return [x.detach() for x in found]
 
-    folds = np.arange(len(cases)) % 5
-    held_out = np.zeros(true.shape)
+    folds, held_out = torch.arange(len(cases)) % 5, torch.zeros(true.shape)
     for fold in range(5):
-        held_out[folds == fold] = chances(fitted_on(folds != fold), folds == fold)
+        held_out[folds == fold] = chances(folds == fold, *fitted_on(folds != fold))
     held_out[:, values.index(UNSUITED)] = 0
-    is_right = true[np.arange(len(cases)), held_out.argmax(axis=1)]
-    report(aspect.id, held_out.max(axis=1), is_right, aspect.sure)
-    names = ["region", "photo", *(f"value {value}" for value in values)]
-    weights = fitted_on(folds >= 0).round(3).tolist()
-    calibration.fitted()[aspect.id] = dict(zip(names, weights, strict=True))
+    sure, best = held_out.max(dim=1)
+    report(aspect.id, sure.numpy(), true[torch.arange(len(cases)), best].numpy(), aspect.sure)
+    weights, biases, probe = fitted_on(folds >= 0)
+    numbers = [round(x, 3) for x in torch.cat([weights, biases - reach * probe @ mean]).tolist()]
+    calibration.fitted()[aspect.id] = dict(
+        zip([*SIGNS, *(f"value {x}" for x in values)], numbers, strict=True)
+    )
+    calibration.probes().pop(aspect.id, None)
+    if reach:
+        calibration.probes()[aspect.id] = (reach * probe).numpy()
 
 
 def report(name, chances, right, least=ANSWERED):
     kept = chances >= least
     share = f"{right[kept].mean():.0%}" if kept.any() else ""
     print(f"| {name} | {len(right):,} | {least} | {kept.sum():,} | {share} |")
+    if "--curves" in sys.argv:
+        print(
+            *(
+                f"   {p}: {np.sum(chances >= p)}, {right[chances >= p].mean():.0%}"
+                for p in (0.7, 0.85, 0.9, 0.95)
+                if chances.max() >= p
+            )
+        )
 
 
 def fit_checks(reader, data):
@@ -132,8 +153,15 @@ def fit_checks(reader, data):
             model, aspect = check["model"], aspects.get(check["model"])
             if aspect and aspect.source == "look":
                 box = Box(*json.loads(check["box"])) if check["box"] else WHOLE
-                likeness = scene.likeness(aspect, SCENE if aspect.region == "scene" else Region(aspect.region, box))
-                cases[model].append((likeness, {x if x in likeness else UNSUITED for x in check["label"].split("|")}))
+                region = SCENE if aspect.region == "scene" else Region(aspect.region, box)
+                true = {x if x in aspect.values else UNSUITED for x in check["label"].split("|")}
+                cases[model].append(
+                    (
+                        signs(scene.looks, reader.namer.embeddings, aspect, region),
+                        scene.looks[region].vector,
+                        true,
+                    )
+                )
             else:
                 cases[model].append((json.loads(check["evidence"] or "null"), check["label"] == "y"))
     for model, found in sorted(cases.items()):
@@ -157,6 +185,7 @@ def main():
         for name, cases in zip(("count", "absence"), counts_and_absences(reader, coco), strict=True):
             fit(name, cases)
     calibration.WEIGHTS.write_text(json.dumps(calibration.fitted(), indent=1, sort_keys=True) + "\n")
+    save_file({name: x.astype(np.float16) for name, x in calibration.probes().items()}, calibration.PROBES)
 
 
 if __name__ == "__main__":

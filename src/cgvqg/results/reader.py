@@ -32,12 +32,21 @@ def parse_row(line: bytes | str, path: Path, number: int) -> tuple[Result, dict[
         raise CgvqgError(f"{path}, line {number}: not a cgvqg row: {cause}") from None
 
 
+def waiting_edits(results: Path) -> Path:
+    """Where the page keeps edits until it can write them into the results file."""
+    return results.with_name(f"{results.name}.edits")
+
+
 def read_results(path: Path) -> Iterator[Result]:
     """Yield each row of a file in UTF-8 or UTF-16, gzipped or not. A damaged one raises CgvqgError."""
     return (row for row, _ in read_whole_rows(path))
 
 
 def read_whole_rows(path: Path) -> Iterator[tuple[Result, dict[str, Any]]]:
+    if (edits := waiting_edits(path)).is_file() and edits.stat().st_size:
+        raise CgvqgError(
+            f"{path}: edits from the page still wait in {edits.name}; `cgvqg serve` on the file saves them"
+        )
     with unzipped(path) as file, io.TextIOWrapper(file, json.detect_encoding(file.peek(4))) as text:
         try:
             for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES + 1), ""), 1):

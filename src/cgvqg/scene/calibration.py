@@ -8,9 +8,13 @@ import math
 from collections.abc import Mapping
 from functools import cache
 
+from safetensors.numpy import load_file
+
+from cgvqg.arrays import Array
 from cgvqg.scene.vocabulary import TABLES
 
 WEIGHTS = TABLES / "calibration.json"
+PROBES = TABLES / "probes.safetensors"
 
 Evidence = Mapping[str, float]
 
@@ -30,3 +34,9 @@ def chance(model: str, evidence: Evidence) -> float:
 def fitted() -> dict[str, dict[str, float]]:
     models: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_bytes())
     return models
+
+
+@cache
+def probes() -> dict[str, Array]:
+    """For the aspects with checks enough: a row for each value, whose product with a region's vector is added."""
+    return {name: rows.astype("float32") for name, rows in load_file(PROBES).items()}

@@ -12,7 +12,7 @@ from cgvqg.arrays import Array, softmax
 from cgvqg.scene.calibration import Evidence, chance, log_odds
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer, Shares
-from cgvqg.scene.regions import SCENE, Looks, Region
+from cgvqg.scene.regions import SCENE, WHOLE, Looks, Region
 from cgvqg.scene.things import Thing
 from cgvqg.scene.vocabulary import NOTHING, OBJECT, PERSON, PLACE, STUFF, Name
 
@@ -128,23 +128,26 @@ class Finder:
         # The detector is consistent in its mistakes, so the boxes that share a label speak for each other.
         alike = [x.box for x in self._examined if x.name is label]
         together = np.average([self._cosines(x) for x in alike], axis=0, weights=[x.area for x in alike])
-        both = BOTH * (0.3 * self._cosines(box) + 0.7 * together + self._whole)
+        both = BOTH * (together + self._whole)
         # Within its family, a box is not mistaken for its neighbor or its content, so a small lead will do.
         family = label.lineage[-2] if label.is_a(OBJECT) else label.lineage[-1]
-        rivals = [(both, family, LEAD_IN_FAMILY)]
+        rivals = [(both, [self._whole], family, LEAD_IN_FAMILY)]
         if "holds" not in label.knows:
-            rivals.append((self._cosines(box), label.lineage[-1], LEAD))
-        for cosines, among, least_lead in rivals:
+            rivals.append((self._cosines(box), [], label.lineage[-1], LEAD))
+        for cosines, also, among, least_lead in rivals:
             shares = self._namer.shares(cosines, (among.word,))
             name = shares.narrowest(NAMED) or among
-            other = self._thing(name.everyday, shares, cosines, box, detection.score)
+            other = self._thing("renaming", name.everyday, shares, cosines, box, detection.score)
             if label.is_a(other.name.word):
                 if among is family and shares[label] < DOUBTED:  # it is of that kind, but hardly this one
                     thing = replace(thing, chances={**thing.chances, label: min(thing.confidence, 0.6)})
             elif name.is_a(label.word):  # a duck is a bird
                 is_sure = other.confidence > 0.85 and box.area > 0.03
                 return replace(thing, chances=_merged(other, thing)) if is_sure else thing
-            elif self._lead(cosines, other.name, label) > least_lead:
+            elif max(self._lead(x, other.name, label) for x in (cosines, *also)) > least_lead:
+                # With no name of its own for the box, the tower only casts doubt on the detector's.
+                if other.name.role and not other.name.is_a("animal"):
+                    return replace(thing, chances={x: min(p, 0.6) for x, p in thing.chances.items()})
                 return replace(other, detected_as=label.coco if name.is_a("animal") else "")
         return thing
 
@@ -154,9 +157,11 @@ class Finder:
     def _lead(self, cosines: Array, name: Name, over: Name) -> float:
         return self._namer.best(cosines, (name.word,)) - self._namer.best(cosines, (over.word,))
 
-    def _thing(self, name: Name, shares: Shares, cosines: Array, box: Box, most: float = 1.0) -> Thing:
+    def _thing(
+        self, model: str, name: Name, shares: Shares, cosines: Array, box: Box, most: float = 1.0
+    ) -> Thing:
         evidence = {"bias": 1.0, "logit": self._namer.best(cosines, (name.word,)) - LEAST_LOGIT}
-        chances = {x: chance("name", evidence | {"share": log_odds(shares[x])}) for x in name.lineage}
+        chances = {x: chance(model, evidence | {"share": log_odds(shares[x])}) for x in name.lineage}
         evidence["share"] = log_odds(shares[name])
         return Thing({x: min(p, most) for x, p in chances.items()}, box, evidence=evidence)
 
@@ -166,7 +171,7 @@ class Finder:
         if not name or name.is_a(PERSON, *BOXLESS) or self._namer.best(self._whole) < LEAST_LOGIT:
             return None
         name = name.everyday
-        subject = self._thing(name, self._shares, self._whole, Box(0, 0, 1, 1))
+        subject = self._thing("subject", name, self._shares, self._whole, WHOLE)
         if alike := [
             x for x in named if x.name.may_be(name) and x.confidence >= LISTED and x.box.area > 0.01
         ]:
@@ -180,6 +185,8 @@ class Finder:
 
     def _box_of(self, name: Name) -> Box:
         """Around the cells that look most like it, or a detection of any label that covers much the same."""
+        if traces := [each for each in self._detections if each.name.may_be(name) and each.box.area > 0.003]:
+            return traces[0].box
         steps = product(range(CELLS), repeat=2)
         cells = [Box(x / CELLS, y / CELLS, (x + 1) / CELLS, (y + 1) / CELLS) for y, x in steps]
         self._looks.prepare(Region("cell", cell) for cell in cells)
@@ -206,7 +213,7 @@ class Finder:
         ]
         if people and thing.name.is_a("clothing"):
             return True  # what they wear is a fact about them
-        scores = [x.score for x in self._detections if x.name is person and x.box.overlap(thing.box) > 0.45]
+        scores = [x.score for x in people if 0.25 < x.box.area / thing.box.area < 2]
         is_beyond_doubt = thing.name.is_a(*PERSON_LIKE) and thing.confidence > 0.85 and suspicion < 0.005
         return suspicion > 0.2 or (max(scores, default=0) > 0.5 and not is_beyond_doubt)
 

@@ -60,7 +60,13 @@ def is_left_of(a: Box, b: Box) -> bool:
 def is_just_left_of(a: Box, b: Box) -> bool:
     """Also near it, and at its height."""
     level = min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height)
-    return level and is_left_of(a, b) and b.left - a.right < min(0.15, max(a.width, b.width))
+    # Where they are very unlike in size, one is most likely far behind the other.
+    return (
+        level
+        and 0.1 < a.area / b.area < 10
+        and is_left_of(a, b)
+        and b.left - a.right < min(0.15, max(a.width, b.width))
+    )
 
 
 def is_on(a: Box, b: Box) -> bool:
@@ -85,7 +91,7 @@ def is_riding(person: Box, thing: Box) -> bool:
 
 def is_closer(a: Box, b: Box) -> bool:
     """For things that stand on one surface, the nearer one ends lower in the photo."""
-    return a.bottom - b.bottom > 0.14 and a.area > b.area and a.share_in(b) < 0.5 and b.share_in(a) < 0.6
+    return a.bottom - b.bottom > 0.14 and a.area > b.area and a.share_in(b) + b.share_in(a) < 0.1
 
 
 # Whether the second thing is that to the first: "left" means that it is on the first one's left.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
 from cgvqg.scene.aspects import ASPECTS
-from cgvqg.scene.calibration import WEIGHTS
+from cgvqg.scene.calibration import PROBES, WEIGHTS
 from cgvqg.scene.embeddings import Embeddings
 from cgvqg.scene.finding import BANDS, MOST_EXAMINED, Detection, Finder, examined
 from cgvqg.scene.geometry import Box
@@ -65,7 +65,7 @@ class SceneReader:
 
     def _looks(self, photo: Photo, boxes: list[Box], in_the_way: list[Box]) -> Looks:
         texts = self.namer.embeddings.matrix
-        looks = Looks(self._tower.encode(photo), texts, in_the_way, photo.width / photo.height)
+        looks = Looks(photo, self._tower.encode(photo), texts, in_the_way)
         looks.prepare([*BANDS, *(Region("box", box) for box in boxes[:MOST_EXAMINED])])
         return looks
 
@@ -79,6 +79,7 @@ def tables_digest(vocabulary: Vocabulary) -> str:
     digest = hashlib.sha256()
     for path in VOCABULARY, ASPECTS, WEIGHTS:
         digest.update(path.read_text("utf-8").encode())  # as text, so that Git's line ends do not count
+    digest.update(PROBES.read_bytes())
     own = [name for name in vocabulary.names if name not in bundled_vocabulary().index]
     digest.update(ascii([[kind.word for kind in name.lineage] for name in own]).encode())
     return digest.hexdigest()[:6]

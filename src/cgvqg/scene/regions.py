@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cgvqg.arrays import Array
+from cgvqg.images import Photo
 from cgvqg.scene.geometry import Box
 from cgvqg.vision.boxes import patch_shares
+from cgvqg.vision.hues import HUES, hue_shares
 from cgvqg.vision.siglip import GRID, Patches
 
 WHOLE = Box(0, 0, 1, 1)
@@ -30,8 +32,10 @@ class Look(NamedTuple):
 class Looks:
     """Regions are pooled when first needed. Several at once cost little more than one."""
 
-    def __init__(self, patches: Patches, texts: Array, boxes: Sequence[Box], aspect_ratio: float) -> None:
-        self._patches, self._texts, self._boxes, self._aspect_ratio = patches, texts, boxes, aspect_ratio
+    def __init__(self, photo: Photo, patches: Patches, texts: Array, boxes: Sequence[Box]) -> None:
+        """`boxes` are of the things that may be in each other's way."""
+        self._patches, self._texts, self._boxes = patches, texts, boxes
+        self._aspect_ratio, self._hues = photo.width / photo.height, hue_shares(photo, GRID)
         self._covers = patch_shares(np.reshape(boxes, (-1, 4)), GRID)
         self._seen: dict[Region, Look] = {}
 
@@ -46,6 +50,10 @@ class Looks:
             shares = np.reshape([self._shares(region) for region in new], (-1, GRID * GRID))
             looks = map(Look, *self._patches.pool(shares, self._texts, is_first))
             self._seen |= zip([SCENE] * is_first + new, looks, strict=True)
+
+    def hues(self, region: Region) -> dict[str, float]:
+        shares = self._shares(region) + 1e-9
+        return dict(zip(HUES, np.average(self._hues, axis=0, weights=shares).tolist(), strict=True))
 
     def _shares(self, region: Region) -> Array:
         box = region.box

@@ -5,14 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from cgvqg.arrays import softmax
-from cgvqg.scene.aspects import UNSUITED, Aspect, bundled_aspects
-from cgvqg.scene.calibration import Evidence, chance, fitted, log_odds
+from cgvqg.scene.aspects import Aspect, bundled_aspects
+from cgvqg.scene.calibration import Evidence, chance, log_odds
 from cgvqg.scene.geometry import Box
-from cgvqg.scene.naming import SCALE, Namer, Shares
+from cgvqg.scene.naming import Namer, Shares
 from cgvqg.scene.regions import SCENE, WHOLE, Looks, Region
+from cgvqg.scene.values import value_chances
 from cgvqg.scene.vocabulary import NOTHING, Name
 from cgvqg.vision.tones import Tones
 
@@ -66,23 +64,9 @@ class Scene:
         shares = self.values(bundled_aspects()["setting"], SCENE)
         return True if shares["outdoors"] > 0.6 else False if shares["indoors"] > 0.6 else None
 
-    def likeness(self, aspect: Aspect, region: Region) -> dict[str, tuple[float, float]]:
-        """Each value's logit in the region and in the whole photo, less the mean, by its likeliest sense."""
-        rows = self.namer.embeddings.rows[aspect.id]
-        cosines = np.array([self.looks[each].cosines[rows] for each in (region, SCENE)])
-        logits = SCALE * np.maximum.reduceat(cosines, aspect.first_senses, axis=1)
-        logits -= logits.mean(axis=1, keepdims=True)
-        return {UNSUITED: (0.0, 0.0)} | dict(zip(aspect.values, map(tuple, logits.T.tolist()), strict=True))
-
     def values(self, aspect: Aspect, region: Region, among: Sequence[str] = ()) -> dict[str, float]:
         """The chance of each of an aspect's values, or of those `among` them, and that it has none of them."""
-        weights = value_weights(aspect)
-        logits = {
-            value: weights["region"] * near + weights["photo"] * whole + weights.get(f"value {value}", 0)
-            for value, (near, whole) in self.likeness(aspect, region).items()
-            if value in (among or aspect.values) or value == UNSUITED
-        }
-        return dict(zip(logits, softmax(np.array([*logits.values()])).tolist(), strict=True))
+        return value_chances(self.looks, self.namer.embeddings, aspect, region, among)
 
     def vouching_for(self, index: int) -> "Scene":
         """A thing that the user points at needs no second opinion."""
@@ -149,8 +133,3 @@ class Scene:
     def absence_chance(self, name: Name) -> float:
         evidence = self.absence_evidence(name)
         return 0.0 if evidence is None else chance("absence", evidence)
-
-
-def value_weights(aspect: Aspect) -> Mapping[str, float]:
-    """Its own, or its first variant's, or those for an aspect that has not been measured."""
-    return next(fitted()[name] for name in (aspect.id, aspect.name, "look") if name in fitted())

@@ -89,7 +89,11 @@ def _file_api(engine: Engine, collection: Collection) -> APIRouter:
     async def export(form: Annotated[schemas.ExportOptions, Form()]) -> Response:
         download = find_download(form.to)
         rows = await run_in_threadpool(_rows_to_export, collection, download.needs_answers)
-        photos = [collection.find(row.result.image) for row in rows] if download.needs_photos else []
+        photos = (
+            [collection.find(row.result.image, row.result.digest) for row in rows]
+            if download.needs_photos
+            else []
+        )
         return await send_download(download, rows, photos, form.split)
 
     return router

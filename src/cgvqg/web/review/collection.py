@@ -128,14 +128,14 @@ class Collection:
                 self.flush()
         return True, row
 
-    def find(self, image: str | None) -> Path:
+    def find(self, image: str | None, digest: str | None = None) -> Path:
         with self._finding:
-            return self._finder.find(image)
+            return self._finder.find(image, digest)
 
     def photo(self, id: str, at_least: tuple[int, int]) -> Photo:
         row = self.row(id).result
         try:
-            photo = read_row_photo(row, self.find(row.image), at_least=at_least)
+            photo = read_row_photo(row, self.find(row.image, row.digest), at_least=at_least)
         except PhotoError:
             self._unreadable.add(row.image)
             raise

@@ -10,6 +10,7 @@ from typing import IO, Any
 from filelock import lock_descriptor
 
 from cgvqg.errors import CgvqgError
+from cgvqg.results.reader import waiting_edits
 from cgvqg.web.rows import REVIEW, Row
 
 EDITABLE = ("objects", "questions", REVIEW)
@@ -39,7 +40,7 @@ class Journal:
     """Its lock also keeps a second server off the results file."""
 
     def __init__(self, results: Path) -> None:
-        self.path = results.with_name(f"{results.name}.edits")
+        self.path = waiting_edits(results)
         self.edits: dict[str, Edit] = {}
         self._file = self.path.open("a+b", buffering=0)
         try:
