@@ -20,7 +20,7 @@ def main() -> None:
     names = [output.name.removeprefix("range:") for output in probe.graph.output]
     session, ranges = Session(probe.SerializeToString()), dict.fromkeys(names, np.zeros(1))
     for path in sys.argv[1:]:
-        for name, inputs in zip(names, session(pixels=tower_pixels(read_photo(path))), strict=True):
+        for name, inputs in zip(names, session(pixels=tower_pixels(read_photo(path).pixels)), strict=True):
             ranges[name] = np.maximum(ranges[name], np.abs(inputs[0]).max(axis=0))
     save_file({name: largest.astype(np.float16) for name, largest in ranges.items()}, RANGES)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cgvqg.images import ImageSource, Photo, read_photo
+from cgvqg.questions.choosing import FEW
 from cgvqg.questions.config import ModelConfig
 from cgvqg.questions.model import FirstFormatModel, QuestionModel
 from cgvqg.questions.writer import Order, Writer
@@ -103,14 +104,16 @@ class Asker:
             scene = scene.vouching_for(request.checked_index(len(found)))
             reading = self._model.read(scene, photo)
         about, selected = request.subjects(scene), request.selected(scores)
+        spare = [name for name in scores if name not in selected] if request.is_left_to_us else []
         order = Order(
-            selected,
-            request.wanted(selected),
+            [*selected, *spare],
+            max(request.wanted(selected), FEW if spare else 0),
             request.is_one_each,
             request.is_narrowed,
             about,
             request.level,
             answerer.only_answers_from if answerer else None,
+            spare,
         )
         questions = self._writer.write(scene, reading, order)
         if answerer:
@@ -129,6 +132,8 @@ def _unanswered(question: Question) -> Question:
 
 
 def _why_none(scene: Scene, request: Request, is_missing: bool) -> str:
+    if is_missing and (name := scene.namer.vocabulary.find(str(request.about))) and scene.has(name.word):
+        return f"the {name.word} has no box, and only things with one can be singled out"
     if is_missing:
         return f"no {request.about} was found in it"
     return why_no_facts(scene) or "no good question of the sort wanted was found"

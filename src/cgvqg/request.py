@@ -38,14 +38,17 @@ class Request:
         return any(each is not None for each in (self.categories, self.about, self.level))
 
     @property
+    def is_left_to_us(self) -> bool:
+        return self.n is None and self.threshold is None and not self.is_narrowed
+
+    @property
     def is_one_each(self) -> bool:
         """Whether each category is to have one question. Otherwise there is a number of them to fill."""
         return self.n is None and (self.categories is not None or not self.is_narrowed)
 
     def selected(self, scores: Mapping[str, float]) -> list[str]:
         """The categories to ask in. The default threshold holds only where nothing else says what to ask."""
-        unguided = self.n is None and not self.is_narrowed
-        least = self.threshold if self.threshold is not None else THRESHOLD if unguided else -1
+        least = self.threshold if self.threshold is not None else THRESHOLD if self.is_left_to_us else -1
         return [name for name in self.categories or scores if scores[name] > least]
 
     def wanted(self, selected: Sequence[str]) -> int:

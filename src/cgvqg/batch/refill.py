@@ -76,9 +76,13 @@ def _answered(row: Row, answerer: Answerer, finder: PhotoFinder) -> Row:
     result, row = Result.from_dict(row), _marked(row, answerer.name)
     if open_questions := [question for question in row["questions"] if question.get("answer") is None]:
         photo = read_row_photo(result, finder.find(result.image, result.digest))
+        # The boxes that a user gave, or corrected in the page. Our own are found again, with their doubts.
+        is_users_own = "objects" in result.meta.settings or any(each.score == 1 for each in result.objects)
         try:
             answers = answerer.answer(
-                photo, [question["text"] for question in open_questions], result.objects
+                photo,
+                [question["text"] for question in open_questions],
+                result.objects if is_users_own else None,
             )
         except UsageError as error:
             raise PhotoError(f"{printable(result.image)}: {error}") from None

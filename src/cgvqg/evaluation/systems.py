@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from cgvqg.batch.progress import progress_bar
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError, PhotoError
-from cgvqg.evaluation.predictions import Asked, Prediction, by_example, read_predictions
+from cgvqg.evaluation.matching import by_example
+from cgvqg.evaluation.predictions import Asked, Prediction, read_predictions
 from cgvqg.spelling import counted
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from cgvqg.questions.giveaways import shares_its_answer, side_by_side
+from cgvqg.questions.giveaways import side_by_side
 from cgvqg.scene.facts import YES_NO, Fact
 from cgvqg.scene.things import Scene
 
@@ -13,7 +13,8 @@ FOCUS = 0.15  # times the log of the chance that a question of that category is 
 PROMINENCE = 0.8  # times the side of its thing's box, or in full for the photo's subject
 ANSWERED = 1.0
 YES_OR_NO = -0.3
-DULL = -1.5  # an answer that the table calls dull, such as a count of one
+DULL = -1.5  # a count of one, or the name of a thing that everyone knows
+SPARE = -3.0  # in a category that the selector has passed over
 FILLER = 0.0  # a fact under this merit is asked only to make up a few, or if the user narrows the choice
 FEW = 3
 # Each fact that is chosen takes these from the others.
@@ -21,9 +22,10 @@ SAME_CATEGORY = 0.5
 SAME_ASPECT = 0.7
 SAME_THING = 0.15
 SAME_ANSWER = 1.0
+NAME_LOST = 0.3  # where the chosen one would have to say "the animal" for "the dog"
 
 
-def merit(scene: Scene, fact: Fact, selector: float, focus: float) -> float:
+def merit(scene: Scene, fact: Fact, selector: float, focus: float, is_spare: bool) -> float:
     things = fact.things
     prominence = 1 if scene.subject in things else things[0].box.area ** 0.5 if things else 0.3
     return (
@@ -33,7 +35,8 @@ def merit(scene: Scene, fact: Fact, selector: float, focus: float) -> float:
         + PROMINENCE * prominence
         + ANSWERED * fact.is_answered
         + YES_OR_NO * (fact.value in YES_NO)
-        + DULL * (fact.value in fact.aspect.dull)
+        + SPARE * is_spare
+        + DULL * fact.is_dull
     )
 
 
@@ -61,5 +64,6 @@ def _likeness(fact: Fact, chosen: Fact) -> float:
         SAME_CATEGORY * (fact.aspect.category == chosen.aspect.category)
         + SAME_ASPECT * (fact.aspect.name == chosen.aspect.name != "")
         + SAME_THING * (fact.things[:1] == chosen.things[:1])
-        + SAME_ANSWER * (shares_its_answer(fact, chosen) or fact.value == chosen.value is not None)
+        + NAME_LOST * any(thing in fact.named for each in chosen.referents for thing in each.things)
+        + SAME_ANSWER * (fact.value == chosen.value is not None)
     )

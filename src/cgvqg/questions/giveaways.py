@@ -24,24 +24,27 @@ def side_by_side(scene: Scene, facts: Sequence[Fact]) -> list[Fact] | None:
             return None
         changed = subject is not fact.subject or other is not fact.other
         fact = replace(fact, subject=subject, other=other) if changed else fact
-        if any(_overlaps(fact, other) or tells(" ".join(fillers(fact).values()), other) for other in others):
+        said = " ".join(
+            [*fillers(fact).values(), fact.value or ""]
+        )  # "skiing" is told by the answer "ski slope" too
+        if any(_overlaps(fact, other) or tells(said, other) for other in others):
             return None
         asked.append(fact)
     return asked
 
 
 def tells(text: str, fact: Fact) -> bool:
-    """Whether the text holds the fact's answer. Naming one of two things that are compared tells nothing."""
-    if fact.value is None or fact.value in YES_NO or (fact.other and not fact.named):
+    """Whether the text holds the fact's answer. To name a color, or one of two compared things, tells nothing."""
+    if (
+        fact.value is None
+        or fact.value in YES_NO
+        or fact.aspect.category == "color"
+        or (fact.other and not fact.named)
+    ):
         return False
     return not (_stems(fact.value) - _stems(fact.subject.phrase if fact.subject else "")).isdisjoint(
         _stems(text)
     )
-
-
-def shares_its_answer(fact: Fact, other: Fact) -> bool:
-    """As "skiing" and "ski slope" do."""
-    return fact.value is not None and not fact.value.isdecimal() and tells(fact.value, other)
 
 
 def _without_name(
@@ -56,10 +59,11 @@ def _without_name(
 
 def _overlaps(fact: Fact, other: Fact) -> bool:
     """Whether both ask much the same, or one takes for granted what the other asks."""
-    if fact.aspect.source == "own":
+    if "own" in (fact.aspect.source, other.aspect.source):
         return False
     things, others = ({x for each in f.referents for x in each.things} or set(f.named) for f in (fact, other))
-    if fact.aspect.category == "object_presence" and fact.aspect.source != "look":
+    # To speak of "the dog" is to say that there is a dog, and that there is one.
+    if fact.aspect.source in ("presence", "either") or (fact.aspect.source == "count" and fact.value == "1"):
         return not things.isdisjoint(other.things) or fillers(fact) == fillers(other)
     is_one_topic = (fact.aspect.topic or fact.aspect.name) == (other.aspect.topic or other.aspect.name)
     is_same_thing = not things or not others or things <= others

@@ -16,11 +16,11 @@ from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.text.cleaning import is_acceptable
 from cgvqg.text.words import sentence, tokenize
 
-BEAMS = 5  # for a fact; three more for each further question of a model's own
+BEAMS = 8  # for a fact; three more for each further question of a model's own
 LEAST_WORD = -4.0  # log probability. The wordings of an aspect are few, so a less likely word is a slip.
 FLOOR = -14.0  # of a whole question
-SHARED_TRIPLE = 1.0  # what a wording loses for each run of three words that an earlier question has
-SHARED_PAIR = 0.25
+SHARED_TRIPLE = 2.0  # what a wording loses for each run of three words that an earlier question has
+SHARED_PAIR = 0.5
 
 
 class Wording:

@@ -18,8 +18,9 @@ from cgvqg.scene.survey import survey
 from cgvqg.scene.things import Scene, Thing
 
 OWN_WORTH = 3.0  # less the log of their share: a model that learned such questions asks them first
+LEAST_OWN_SCORE = 0.1  # of the selector: in a category that does not suit the photo, they would be guesses
 WRONG_OPTIONS = 3
-ROUNDS = 4
+ROUNDS = 12
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Order:
     about: Collection[Thing] | None = None
     level: str | None = None
     least_confidence: float | None = None  # if not None, only questions with so sure an answer
+    spare: Sequence[str] = ()  # those of the categories that serve only to make up a few questions
 
 
 class Writer:
@@ -45,7 +47,9 @@ class Writer:
         for fact in self._facts(scene, reading, order):
             category = self._categories.index(fact.aspect.network_category)
             selector, focus = reading.selector[category], reading.focus[category, reading.region(fact)]
-            merits[fact] = merit(scene, fact, float(selector), float(focus))
+            merits[fact] = merit(
+                scene, fact, float(selector), float(focus), fact.aspect.category in order.spare
+            )
         worded: list[tuple[Fact, str]] = []
         for _ in range(ROUNDS if merits else 0):
             chosen = choose(scene, merits, order.count, order.one_each, order.is_narrowed)
@@ -54,7 +58,9 @@ class Writer:
             if len(worded) == len(chosen):
                 break
             failed = [fact for fact, text in zip(chosen, texts, strict=True) if not text]
-            merits = {fact: value for fact, value in merits.items() if fact not in failed}
+            # An own fact stands several times. Where one found no wording, the unchosen would find none.
+            spent = [fact.aspect for fact in failed if fact.aspect.id == OWN]
+            merits = {x: p for x, p in merits.items() if x not in failed and (x in chosen or x.aspect not in spent)}
         return [self._question(scene, reading, fact, text) for fact, text in worded]
 
     def _facts(self, scene: Scene, reading: Reading, order: Order) -> Iterator[Fact]:
@@ -75,14 +81,16 @@ class Writer:
                 yield fact
 
     def _own(self, scene: Scene, reading: Reading, order: Order) -> Iterator[Fact]:
-        """Room for the questions of a user's training data that fit no aspect. The generator alone knows them."""
+        """Room for a user's training questions that fit no aspect. The generator alone knows them."""
         if scene.tones.blank or not reading.is_familiar:
             return
+        scores = dict(zip(self._categories, reading.selector, strict=True))
+        suited = [x for x in order.categories if scores.get(x, 0) > LEAST_OWN_SCORE]
         for subject in (None, *(each for each in referents(scene) if not each.which)):
-            for category in order.categories:
+            for category in suited:
                 fact = Fact(Aspect(OWN, category, "own"), subject)
                 if share := self._model.own_share(category, form_of(fact)):
-                    aspect = Aspect(OWN, category, "own", "medium", OWN_WORTH + math.log(share))
+                    aspect = Aspect(OWN, category, "own", level="medium", worth=OWN_WORTH + math.log(share))
                     yield from (Fact(aspect, subject) for _ in range(1 if order.one_each else order.count))
 
     def _question(self, scene: Scene, reading: Reading, fact: Fact, text: str) -> Question:

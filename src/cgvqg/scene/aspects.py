@@ -49,7 +49,6 @@ class Aspect(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fi
     trust: float = 1.0
     others: list[str] = []
     value_needs: dict[str, str] = {}
-    dull: list[str] = []
     alike: list[list[str]] = []
     sure: float = ANSWERED  # the confidence that a value needs, to be given as the answer
     choice: bool = False

@@ -21,6 +21,7 @@ class Fact:
     cue: str = ""  # words that the question needs, such as the choices that it offers
     named: tuple[Thing, ...] = ()  # the things whose name the answer gives
     steps: tuple[str, ...] = ()  # the simpler facts that it rests on
+    is_dull: bool = False  # its answer is the one that anyone would expect
     evidence: Evidence = field(default_factory=dict)  # behind the confidence, for calibration
 
     @property

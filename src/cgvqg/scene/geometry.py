@@ -24,7 +24,7 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> float:
-        return max(self.width * self.height, 1e-6)
+        return max((self.right - self.left) * (self.bottom - self.top), 1e-6)
 
     @property
     def x(self) -> float:

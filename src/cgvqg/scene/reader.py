@@ -65,13 +65,13 @@ class SceneReader:
 
     def _looks(self, photo: Photo, boxes: list[Box], in_the_way: list[Box]) -> Looks:
         texts = self.namer.embeddings.matrix
-        looks = Looks(photo, self._tower.encode(photo), texts, in_the_way)
+        looks = Looks(photo, self._tower, texts, in_the_way)
         looks.prepare([*BANDS, *(Region("box", box) for box in boxes[:MOST_EXAMINED])])
         return looks
 
     def _given(self, given: DetectedObject, photo: Photo) -> Thing:
         name = self.vocabulary.find(given.label) or own_name(given.label, self.vocabulary)
-        return Thing(dict.fromkeys(name.lineage, 1.0), _box(given, photo), given.label, given.label)
+        return Thing(dict.fromkeys(name.lineage, given.score), _box(given, photo), given.label, given.label)
 
 
 def tables_digest(vocabulary: Vocabulary) -> str:

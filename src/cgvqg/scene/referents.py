@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from itertools import permutations
+
 from cgvqg.scene.aspects import bundled_aspects
 from cgvqg.scene.geometry import RELATIONS, is_left_of
 from cgvqg.scene.things import SURE, Scene, Thing
 from cgvqg.scene.vocabulary import Name
 
 NOTICED = 0.25  # of a thing's area: a smaller rival does not confuse a reader
-LIKELY = 0.2  # nor does a less likely one
+PROMINENT = 0.04  # of the photo: unless the thing is itself smaller than this
+LIKELY = 0.45  # nor does a less likely one
+FOREGROUND = "in the foreground"
 VAGUE = ("object", "structure")
 MANY = 0.75  # how sure the look of several must be
 
@@ -48,11 +52,20 @@ def referents(scene: Scene) -> list[Referent]:
     found = []
     for name in dict.fromkeys(thing.sure_name for thing in scene.things):
         alike = sorted((x for x in scene.things if x.sure_name is name), key=lambda x: -x.box.area)
-        if name is None or (name.word in VAGUE and (alike != [scene.subject] or alike[0].box.area < 0.1)):
-            continue  # "an object", somewhere
+        if name is None:
+            continue
+        if name.word in VAGUE:  # so wide a word points only to what the photo is of, with nothing beside it
+            is_alone = not any(
+                x.sure_name and x.box.area > 0.03 for x in scene.things if x is not scene.subject
+            )
+            if is_alone and scene.subject in alike and scene.subject.box.area > 0.06:
+                found.append(Referent((scene.subject,), name, _looks_like_many(scene, scene.subject)))
+            continue
         ones = [one for thing in alike[:4] if (one := _singled_out(scene, thing, name))]
         found += ones
-        company = [x for x in scene.named(name) if x not in alike and x.confidence > 0.6]
+        company = [
+            x for x in scene.named(name) if x not in alike and x.confidence > LIKELY and _is_apart(x, alike)
+        ]
         if len(alike) + len(company) > 1 and not (ones and not ones[0].which and not name.plural):
             found.append(Referent((*alike, *company), name, several=True))
     return found
@@ -70,7 +83,7 @@ def in_general(scene: Scene, referent: Referent, completely: bool = False) -> Re
         return None
     if not _rivals(scene, group, referent.things):
         return replace(referent, name=group, which="")
-    return None if referent.several else _singled_out(scene, thing, group)
+    return None if referent.several or group.word in VAGUE else _singled_out(scene, thing, group)
 
 
 def by_relation(scene: Scene, known: Sequence[Referent]) -> Iterator[Referent]:
@@ -108,19 +121,38 @@ def _rivals(scene: Scene, name: Name, things: Sequence[Thing]) -> list[Thing]:
     return [
         other
         for other in scene.rivals(name, things)
-        if other.box.area > NOTICED * box.area
+        if (other.box.area > NOTICED * box.area or box.area < PROMINENT)
         and other.confidence > LIKELY
-        # What it stands on, or a second, looser box around it.
-        and not (box.share_in(other.box) > 0.9 and (other.confidence < SURE or not name.kind))
+        and _is_apart(other, things)
+        and not (name.word in VAGUE and box.share_in(other.box) > 0.9)  # what it stands on
     ]
+
+
+def _is_apart(other: Thing, things: Sequence[Thing]) -> bool:
+    """An unsure box within one of theirs, or around it, is most likely a second box of the same thing."""
+    shares = (max(other.box.share_in(x.box), x.box.share_in(other.box)) for x in things)
+    return other.confidence >= SURE or max(shares) < 0.8
 
 
 def _singled_out(scene: Scene, thing: Thing, name: Name) -> Referent | None:
     rivals = _rivals(scene, name, [thing])
     if not rivals:
         return Referent((thing,), name, several=not thing.detected_as and _looks_like_many(scene, thing))
-    if not thing.detected_as or len(rivals) > 3 or not name.article:
+    if not thing.detected_as or not name.article:
         return None
+    if all(
+        other.box.area < thing.box.area / 2
+        and other.box.bottom < thing.box.bottom - 0.05
+        and other.box.share_in(thing.box) < 0.6
+        for other in rivals
+    ):
+        return Referent((thing,), name, which=FOREGROUND)
+    if len(rivals) > 3:
+        return None
+    if len(rivals) == 2 and any(
+        is_left_of(a.box, thing.box) and is_left_of(thing.box, b.box) for a, b in permutations(rivals)
+    ):
+        return Referent((thing,), name, which="in the middle")
     if thing.box.x < 0.5 and all(is_left_of(thing.box, other.box) for other in rivals):
         return Referent((thing,), name, which="on the left" if len(rivals) == 1 else "on the far left")
     if thing.box.x > 0.5 and all(is_left_of(other.box, thing.box) for other in rivals):

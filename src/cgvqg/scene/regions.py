@@ -10,7 +10,7 @@ from cgvqg.images import Photo
 from cgvqg.scene.geometry import Box
 from cgvqg.vision.boxes import patch_shares
 from cgvqg.vision.hues import HUES, hue_shares
-from cgvqg.vision.siglip import GRID, Patches
+from cgvqg.vision.siglip import GRID, ImageTower
 
 WHOLE = Box(0, 0, 1, 1)
 COVERED = 0.85  # how much of a patch's weight goes where another thing is in the way
@@ -32,9 +32,10 @@ class Look(NamedTuple):
 class Looks:
     """Regions are pooled when first needed. Several at once cost little more than one."""
 
-    def __init__(self, photo: Photo, patches: Patches, texts: Array, boxes: Sequence[Box]) -> None:
+    def __init__(self, photo: Photo, tower: ImageTower, texts: Array, boxes: Sequence[Box]) -> None:
         """`boxes` are of the things that may be in each other's way."""
-        self._patches, self._texts, self._boxes = patches, texts, boxes
+        self._photo, self._tower, self._texts, self._boxes = photo, tower, texts, boxes
+        self._patches = tower.encode(photo.pixels)
         self._aspect_ratio, self._hues = photo.width / photo.height, hue_shares(photo, GRID)
         self._covers = patch_shares(np.reshape(boxes, (-1, 4)), GRID)
         self._seen: dict[Region, Look] = {}
@@ -51,6 +52,16 @@ class Looks:
             looks = map(Look, *self._patches.pool(shares, self._texts, is_first))
             self._seen |= zip([SCENE] * is_first + new, looks, strict=True)
 
+    def close_up(self, box: Box) -> Array:
+        """The cosines of a crop around the box. It shows more than the box's few patches, but costs a pass."""
+        if (region := Region("close-up", box)) not in self._seen:
+            pixels = self._photo.pixels
+            corners = np.clip(box.part(-0.4, -0.4, 1.4, 1.4), 0, 1) * (pixels.size * 2)
+            crop = pixels.crop((*np.floor(corners[:2]).tolist(), *np.ceil(corners[2:]).tolist()))
+            seen = self._tower.encode(crop).pool(np.zeros((0, GRID * GRID)), self._texts, whole_first=True)
+            self._seen[region] = Look(seen.vectors[0], seen.cosines[0])
+        return self._seen[region].cosines
+
     def hues(self, region: Region) -> dict[str, float]:
         shares = self._shares(region) + 1e-9
         return dict(zip(HUES, np.average(self._hues, axis=0, weights=shares).tolist(), strict=True))
@@ -65,6 +76,8 @@ class Looks:
                 box = box.part(0.15, 0, 0.85, head)
             case "torso":
                 box = box.part(0.15, 0.8 * head, 0.85, min(0.8 * head + 0.35, 1))
+            case "legs":
+                box = box.part(0.2, 0.58, 0.8, 0.85)
             case "behind":
                 around = Box(box.left - 0.25, box.top - 0.15, box.right + 0.25, box.top + 0.5 * box.height)
                 outside = np.subtract(*patch_shares(np.array([around, box]), GRID)).clip(0)

@@ -1,6 +1,7 @@
 """Where the facts about one thing, or about the photo, come from. An aspect's `source` names a function."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from cgvqg.scene.aspects import UNSUITED, Aspect
@@ -10,7 +11,7 @@ from cgvqg.scene.finding import BOXLESS, NAMED
 from cgvqg.scene.referents import Referent, in_general
 from cgvqg.scene.regions import SCENE, Region
 from cgvqg.scene.things import Scene, Thing
-from cgvqg.scene.vocabulary import PERSON, Name, Vocabulary
+from cgvqg.scene.vocabulary import OBJECT, PERSON, Name, Vocabulary
 
 RULED_OUT = 0.03  # the share under which a value may be offered as a wrong one
 SUITED = 0.7  # the chance that an aspect suits a thing
@@ -56,9 +57,12 @@ def unanswered(scene: Scene, aspect: Aspect, subject: Referent | None) -> Iterat
     yield Fact(aspect, subject)
 
 
-def unnamed(scene: Scene, aspect: Aspect, _: Referent | None) -> Iterator[Fact]:
-    """For a photo that is of something, but of nothing that we are sure of."""
-    if not any(thing.sure_name and thing.box.area > 0.05 for thing in scene.things):
+def main_subject(scene: Scene, aspect: Aspect, _: Referent | None) -> Iterator[Fact]:
+    """For a photo that is of something which no word but its name, if we know that, points to."""
+    thing = scene.subject
+    if thing and thing.box.area > 0.03 and not thing.name.role and not scene.has(PERSON):
+        yield naming(scene, aspect, None, thing.name, thing.confidence, [thing])
+    elif not any(thing.sure_name and thing.box.area > 0.05 for thing in scene.things):
         yield Fact(aspect)
 
 
@@ -73,7 +77,9 @@ def name(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
     if thing.name is subject.name or subject.name in thing.name.groups:
         general = subject if thing.name is not subject.name else in_general(scene, subject)
         if general and all(each.name is thing.name for each in subject.things):
-            yield naming(scene, aspect, general, thing.name, thing.confidence, subject.things)
+            fact = naming(scene, aspect, general, thing.name, thing.confidence, subject.things)
+            # The detector's things are those that everyone knows.
+            yield replace(fact, is_dull=bool(thing.name.coco) and fact.is_answered)
             return
     if subject.name.role == "group":
         yield Fact(aspect, subject)
@@ -136,6 +142,9 @@ def _known_values(vocabulary: Vocabulary, key: str, unlike: Name) -> list[str]:
         return values
     family = unlike.lineage[-2 if unlike.kind else -1].word
     near = {word for name in names if name.is_a(family) for word in name.knows[key].split()}
+    values = list(
+        dict.fromkeys(name.knows[key] for name in names if name.is_a(unlike.lineage[-1].word, OBJECT))
+    )
     far = [value for value in values if " " in value and near.isdisjoint(value.split())]
     return far[len(unlike.word) % 7 :: 7]
 
@@ -159,12 +168,13 @@ def count(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
     if subject.name.article and number == len(subject.things) <= MOST_COUNTED and not subject.which:
         counted = Referent(subject.things, subject.name, several=True)
         if number > 1 or subject.thing.detected_as:
-            yield Fact(aspect, counted, str(number), scene.count_chance(subject.name), numbers_near(number))
+            sure = scene.count_chance(subject.name)
+            yield Fact(aspect, counted, str(number), sure, numbers_near(number), is_dull=number == 1)
 
 
 def side(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
     box = subject.thing.box
-    if not subject.which and (box.right < 0.48 or box.left > 0.52):
+    if subject.thing.detected_as and not subject.which and (box.right < 0.48 or box.left > 0.52):
         value, wrong = ("left", "right") if box.x < 0.5 else ("right", "left")
         yield Fact(aspect, subject, value, subject.confidence, (wrong,))
 

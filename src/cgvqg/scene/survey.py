@@ -8,7 +8,7 @@ from typing import Any
 from cgvqg.scene import pairs, sources
 from cgvqg.scene.aspects import Aspect, aspects_of
 from cgvqg.scene.facts import Fact
-from cgvqg.scene.referents import Referent, by_relation, referents
+from cgvqg.scene.referents import FOREGROUND, LIKELY, Referent, by_relation, referents
 from cgvqg.scene.regions import Region
 from cgvqg.scene.things import Scene
 from cgvqg.scene.vocabulary import NOTHING
@@ -17,7 +17,7 @@ MOST_REFERENTS = 16
 OF_ONE: dict[str, Callable[[Scene, Aspect, Any], Iterator[Fact]]] = {
     "look": sources.look,
     "open": sources.unanswered,
-    "unnamed": sources.unnamed,
+    "subject": sources.main_subject,
     "place": sources.place,
     "name": sources.name,
     "kind": sources.kind,
@@ -42,7 +42,12 @@ def survey(scene: Scene, first: Collection[object] = (), hard: bool = False) -> 
     if scene.tones.blank or scene.is_document:
         return []
     found = sorted(referents(scene), key=lambda x: (x.thing not in first, -x.thing.box.area))[:MOST_REFERENTS]
-    suited = [(aspect, each) for each in (None, *found) for aspect in _suited(scene, each)]
+    suited = [
+        (aspect, each)
+        for each in (None, *found)
+        for aspect in _suited(scene, each)
+        if hard or aspect.level != "hard"
+    ]
     if hard:
         related = list(by_relation(scene, found))[:MOST_REFERENTS]
         suited += [(x, each) for each in related for x in _suited(scene, each) if x.chained]
@@ -58,7 +63,7 @@ def survey(scene: Scene, first: Collection[object] = (), hard: bool = False) -> 
         (aspect, each) for aspect, each in suited if each and not each.which and aspect.source in OF_TWO
     ]
     for (aspect, a), (same, b) in permutations(of_two, 2):
-        if aspect is same and (hard or aspect.level != "hard") and not a.name.may_be(b.name):
+        if aspect is same and not a.name.may_be(b.name):
             facts += OF_TWO[aspect.source](scene, aspect, a, b, facts)
     return [fact for fact in facts if _is_worth_asking(fact)]
 
@@ -87,17 +92,19 @@ def _suited(scene: Scene, subject: Referent | None) -> Iterator[Aspect]:
 def _shows(scene: Scene, subject: Referent, aspect: Aspect) -> bool:
     """Whether the thing is surely of a kind that the aspect suits, and its box shows enough of it."""
     box = subject.thing.box
-    # The whole photo's look speaks only for the largest thing of its sort.
-    is_main = not subject.which and all(
-        x.box.area <= box.area for x in scene.rivals(subject.name.lineage[-1], subject.things)
-    )
     return (
         any(name.is_a(*aspect.kinds) and p > 0.8 for name, p in subject.thing.chances.items())
         and aspect.area <= box.area <= aspect.most_area
         and not any(map(box.is_cut, aspect.uncut))
         and not (aspect.number == "one" and (subject.several or subject.is_plural))
-        and (is_main or aspect.region != "scene")
+        and (aspect.region != "scene" or _is_main(scene, subject))
     )
+
+
+def _is_main(scene: Scene, subject: Referent) -> bool:
+    """The whole photo's look speaks only for the largest thing of its sort."""
+    rivals = scene.rivals(subject.name.lineage[-1], subject.things)
+    return subject.which in ("", FOREGROUND) and all(x.box.area <= subject.thing.box.area for x in rivals if x.confidence > LIKELY)
 
 
 def _given(aspect: Aspect, subject: Referent | None, facts: Sequence[Fact]) -> str | None:
@@ -121,5 +128,5 @@ def _with_steps(fact: Fact) -> Fact:
 
 
 def _is_worth_asking(fact: Fact) -> bool:
-    is_open = fact.aspect.open or fact.aspect.source in ("open", "unnamed")
+    is_open = fact.aspect.open or fact.aspect.source == "open"
     return bool(fact.aspect.wordings) and (fact.is_answered or (is_open and not fact.steps))

@@ -25,11 +25,11 @@ class Thing:
     label: str = ""  # a user's own spelling
     evidence: Evidence | None = None  # behind a name that the image tower gave it, for calibration
 
-    @property
+    @cached_property
     def name(self) -> Name:
         return next(iter(self.chances))
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         return self.chances[self.name]
 
@@ -83,11 +83,22 @@ class Scene:
         return [thing for thing in self.things if thing.name.is_a(name.word)]
 
     def has(self, kind: str) -> bool:
-        return any(x.sure_name and x.sure_name.is_a(kind) for x in (*self.things, *self.surroundings))
+        return kind in self._kinds
 
     def rivals(self, name: Name, of: Sequence[Thing]) -> list[Thing]:
         """Whatever else, sure or not, the name might mean."""
-        return [x for x in (*self.things, *(self.doubts or ())) if x not in of and x.name.may_be(name)]
+        if name not in self._may_be:
+            self._may_be[name] = [x for x in (*self.things, *(self.doubts or ())) if x.name.may_be(name)]
+        return [x for x in self._may_be[name] if x not in of]
+
+    @cached_property
+    def _may_be(self) -> dict[Name, list[Thing]]:
+        return {}
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        sure = (thing.sure_name for thing in (*self.things, *self.surroundings))
+        return {kind.word for name in sure if name for kind in name.lineage}
 
     def count_evidence(self, name: Name) -> Evidence | None:
         """Why the things of this name may be all that there are. None if they were not found one by one."""
@@ -111,7 +122,13 @@ class Scene:
     def count_chance(self, name: Name) -> float:
         """That there are just as many as were found. A user's boxes are taken to be complete."""
         evidence = self.count_evidence(name)
-        return 0.0 if evidence is None else 1.0 if self.doubts is None else chance("count", evidence)
+        if evidence is None:
+            return 0.0
+        return (
+            chance("count", evidence)
+            if self.doubts is not None
+            else math.prod(x.confidence for x in self.named(name))
+        )
 
     def absence_evidence(self, name: Name) -> Evidence | None:
         """Why there may be no such thing. None unless the detector looked for one, and saw no trace."""

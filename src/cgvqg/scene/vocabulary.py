@@ -16,6 +16,7 @@ TABLES = Path(__file__).with_name("tables")
 VOCABULARY = TABLES / "vocabulary.tsv"
 # The roots that have a meaning of their own. All others are of things that have a box.
 PERSON, PLACE, STUFF, NOTHING = "person", "place", "stuff", "nothing"
+ANIMAL = "animal"
 OBJECT = "object"  # the kind of a name that was given none
 
 
@@ -45,7 +46,7 @@ class Name:
 
     def may_be(self, other: "Name") -> bool:
         """Whether one thing could have both names."""
-        return self.is_a(other.word) or other.is_a(self.word)
+        return other.word in self._kinds or self.word in other._kinds
 
     @property
     def everyday(self) -> "Name":

@@ -9,7 +9,6 @@ import numpy as np
 from PIL import Image
 
 from cgvqg.arrays import Array, softmax
-from cgvqg.images import Photo
 from cgvqg.runtime import Session
 from cgvqg.vision.checkpoints import IMAGE_TOWER, Folder
 from cgvqg.vision.graph_cache import open_graph
@@ -56,13 +55,13 @@ class ImageTower:
         self._tower = open_graph(IMAGE_TOWER, _write_tower, device, threads, folder, f"-tower-{GRID}")
         self._head = open_graph(IMAGE_TOWER, _write_head, device, threads, folder, "-head")
 
-    def encode(self, photo: Photo) -> Patches:
-        features, attention = self._tower(pixels=tower_pixels(photo))
+    def encode(self, image: Image.Image) -> Patches:
+        features, attention = self._tower(pixels=tower_pixels(image))
         return Patches(features, attention, self._head)
 
 
-def tower_pixels(photo: Photo) -> Array:
-    return np.asarray(photo.pixels.resize((SIDE, SIDE), Image.Resampling.BILINEAR))[None]
+def tower_pixels(image: Image.Image) -> Array:
+    return np.asarray(image.resize((SIDE, SIDE), Image.Resampling.BILINEAR))[None]
 
 
 def _write_tower(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
