@@ -20,7 +20,7 @@ FEW = 3
 # Each fact that is chosen takes these from the others.
 SAME_CATEGORY = 0.5
 SAME_ASPECT = 0.7
-SAME_THING = 0.15
+SAME_THING = 0.25
 SAME_ANSWER = 1.0
 NAME_LOST = 0.3  # where the chosen one would have to say "the animal" for "the dog"
 

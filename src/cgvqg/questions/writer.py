@@ -60,7 +60,9 @@ class Writer:
             failed = [fact for fact, text in zip(chosen, texts, strict=True) if not text]
             # An own fact stands several times. Where one found no wording, the unchosen would find none.
             spent = [fact.aspect for fact in failed if fact.aspect.id == OWN]
-            merits = {x: p for x, p in merits.items() if x not in failed and (x in chosen or x.aspect not in spent)}
+            merits = {
+                x: p for x, p in merits.items() if x not in failed and (x in chosen or x.aspect not in spent)
+            }
         return [self._question(scene, reading, fact, text) for fact, text in worded]
 
     def _facts(self, scene: Scene, reading: Reading, order: Order) -> Iterator[Fact]:

@@ -9,19 +9,21 @@ from cgvqg.results.rows import DetectedObject
 from cgvqg.scene.aspects import ASPECTS
 from cgvqg.scene.calibration import PROBES, WEIGHTS
 from cgvqg.scene.embeddings import Embeddings
-from cgvqg.scene.finding import BANDS, MOST_EXAMINED, Detection, Finder, examined
+from cgvqg.scene.finding import BANDS, BOXLESS, MOST_EXAMINED, Detection, Finder, examined
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer
 from cgvqg.scene.own_names import own_name
-from cgvqg.scene.regions import Looks, Region
+from cgvqg.scene.regions import SCENE, Looks, Region
 from cgvqg.scene.things import Scene, Thing
 from cgvqg.scene.vocabulary import VOCABULARY, Vocabulary, bundled_vocabulary
 from cgvqg.vision.checkpoints import Folder
-from cgvqg.vision.detector import Detector
+from cgvqg.vision.detector import CELLS, Detector
 from cgvqg.vision.siglip import ImageTower
 from cgvqg.vision.tones import tones
 
 TRACE = 0.08  # the weakest detection that is a doubt
+PLAINLY = 0.6  # of the whole photo's share
+FEW_CELLS = 100
 
 
 class SceneReader:
@@ -44,7 +46,8 @@ class SceneReader:
         shades = tones(photo)
         if objects is not None:
             given = [self._given(each, photo) for each in objects]
-            looks = self._looks(photo, [thing.box for thing in given], [thing.box for thing in given])
+            looks = Looks(photo, self._tower, self.namer.embeddings.matrix)
+            _prepare(looks, [thing.box for thing in given], [thing.box for thing in given])
             return Scene(looks, self.namer, shades, given, None, Finder(self.namer, looks, []).surroundings())
         finder, looks, _ = self.finder(photo)
         if shades.blank:
@@ -54,24 +57,30 @@ class SceneReader:
 
     def finder(self, photo: Photo) -> tuple[Finder, Looks, list[Detection]]:
         """Also the detections that are worth a look."""
+        looks = Looks(photo, self._tower, self.namer.embeddings.matrix)
         detections = [
             Detection(self.vocabulary.by_coco[each.label], each.score, _box(each, photo))
-            for each in self._detector.detect(photo, TRACE)
+            for each in self._detector.detect(photo, TRACE, self._cells(looks))
         ]
         worth_a_look = examined(detections)
         in_the_way = [each.box for each in worth_a_look if each.score > 0.9]
-        looks = self._looks(photo, [each.box for each in worth_a_look], in_the_way)
+        _prepare(looks, [each.box for each in worth_a_look], in_the_way)
         return Finder(self.namer, looks, detections), looks, worth_a_look
 
-    def _looks(self, photo: Photo, boxes: list[Box], in_the_way: list[Box]) -> Looks:
-        texts = self.namer.embeddings.matrix
-        looks = Looks(photo, self._tower, texts, in_the_way)
-        looks.prepare([*BANDS, *(Region("box", box) for box in boxes[:MOST_EXAMINED])])
-        return looks
+    def _cells(self, looks: Looks) -> int:
+        """Where the photo is plainly of a thing that the detector has no label for, a coarse search will do."""
+        subject = self.namer.shares(looks[SCENE].cosines).narrowest(PLAINLY)
+        is_other = subject and not subject.everyday.role and not subject.is_a(*BOXLESS)
+        return FEW_CELLS if subject and is_other and not subject.everyday.coco else CELLS
 
     def _given(self, given: DetectedObject, photo: Photo) -> Thing:
         name = self.vocabulary.find(given.label) or own_name(given.label, self.vocabulary)
         return Thing(dict.fromkeys(name.lineage, given.score), _box(given, photo), given.label, given.label)
+
+
+def _prepare(looks: Looks, boxes: list[Box], in_the_way: list[Box]) -> None:
+    looks.mind(in_the_way)
+    looks.prepare([*BANDS, *(Region("box", box) for box in boxes[:MOST_EXAMINED])])
 
 
 def tables_digest(vocabulary: Vocabulary) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-
 from itertools import permutations
 
 from cgvqg.scene.aspects import bundled_aspects

@@ -10,7 +10,7 @@ from cgvqg.images import Photo
 from cgvqg.scene.geometry import Box
 from cgvqg.vision.boxes import patch_shares
 from cgvqg.vision.hues import HUES, hue_shares
-from cgvqg.vision.siglip import GRID, ImageTower
+from cgvqg.vision.siglip import GRID, ImageTower, Patches
 
 WHOLE = Box(0, 0, 1, 1)
 COVERED = 0.85  # how much of a patch's weight goes where another thing is in the way
@@ -32,25 +32,25 @@ class Look(NamedTuple):
 class Looks:
     """Regions are pooled when first needed. Several at once cost little more than one."""
 
-    def __init__(self, photo: Photo, tower: ImageTower, texts: Array, boxes: Sequence[Box]) -> None:
-        """`boxes` are of the things that may be in each other's way."""
-        self._photo, self._tower, self._texts, self._boxes = photo, tower, texts, boxes
+    def __init__(self, photo: Photo, tower: ImageTower, texts: Array) -> None:
+        self._photo, self._tower, self._texts = photo, tower, texts
         self._patches = tower.encode(photo.pixels)
         self._aspect_ratio, self._hues = photo.width / photo.height, hue_shares(photo, GRID)
-        self._covers = patch_shares(np.reshape(boxes, (-1, 4)), GRID)
-        self._seen: dict[Region, Look] = {}
+        self._seen = {SCENE: self._whole(self._patches)}
+        self.mind([])
+
+    def mind(self, boxes: Sequence[Box]) -> None:
+        """Name the boxes of the things that may be in each other's way, before any region is looked at."""
+        self._boxes, self._covers = boxes, patch_shares(np.reshape(boxes, (-1, 4)), GRID)
 
     def __getitem__(self, region: Region) -> Look:
         self.prepare([region])
         return self._seen[region]
 
     def prepare(self, regions: Iterable[Region]) -> None:
-        is_first = not self._seen
-        new = [each for each in dict.fromkeys(regions) if each not in self._seen and each != SCENE]
-        if new or is_first:
-            shares = np.reshape([self._shares(region) for region in new], (-1, GRID * GRID))
-            looks = map(Look, *self._patches.pool(shares, self._texts, is_first))
-            self._seen |= zip([SCENE] * is_first + new, looks, strict=True)
+        if new := [each for each in dict.fromkeys(regions) if each not in self._seen]:
+            seen = self._patches.pool(np.array([self._shares(region) for region in new]), self._texts)
+            self._seen |= zip(new, map(Look, *seen), strict=True)
 
     def close_up(self, box: Box) -> Array:
         """The cosines of a crop around the box. It shows more than the box's few patches, but costs a pass."""
@@ -58,13 +58,15 @@ class Looks:
             pixels = self._photo.pixels
             corners = np.clip(box.part(-0.4, -0.4, 1.4, 1.4), 0, 1) * (pixels.size * 2)
             crop = pixels.crop((*np.floor(corners[:2]).tolist(), *np.ceil(corners[2:]).tolist()))
-            seen = self._tower.encode(crop).pool(np.zeros((0, GRID * GRID)), self._texts, whole_first=True)
-            self._seen[region] = Look(seen.vectors[0], seen.cosines[0])
+            self._seen[region] = self._whole(self._tower.encode(crop))
         return self._seen[region].cosines
 
     def hues(self, region: Region) -> dict[str, float]:
         shares = self._shares(region) + 1e-9
         return dict(zip(HUES, np.average(self._hues, axis=0, weights=shares).tolist(), strict=True))
+
+    def _whole(self, patches: Patches) -> Look:
+        return Look(*(rows[0] for rows in patches.whole(self._texts)))
 
     def _shares(self, region: Region) -> Array:
         box = region.box

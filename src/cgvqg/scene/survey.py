@@ -104,7 +104,9 @@ def _shows(scene: Scene, subject: Referent, aspect: Aspect) -> bool:
 def _is_main(scene: Scene, subject: Referent) -> bool:
     """The whole photo's look speaks only for the largest thing of its sort."""
     rivals = scene.rivals(subject.name.lineage[-1], subject.things)
-    return subject.which in ("", FOREGROUND) and all(x.box.area <= subject.thing.box.area for x in rivals if x.confidence > LIKELY)
+    return subject.which in ("", FOREGROUND) and all(
+        x.box.area <= subject.thing.box.area for x in rivals if x.confidence > LIKELY
+    )
 
 
 def _given(aspect: Aspect, subject: Referent | None, facts: Sequence[Fact]) -> str | None:

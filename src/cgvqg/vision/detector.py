@@ -31,9 +31,9 @@ class Detector:
     def __init__(self, device: str = "cpu", threads: int | None = None, folder: Folder = None) -> None:
         self._session = open_graph(DETR, _write_graph, device, threads, folder)
 
-    def detect(self, photo: Photo, min_score: float = MIN_SCORE) -> list[DetectedObject]:
+    def detect(self, photo: Photo, min_score: float = MIN_SCORE, cells: int = CELLS) -> list[DetectedObject]:
         """The objects, surest first."""
-        probabilities, centered = (output[0] for output in self._session(**detector_inputs(photo)))
+        probabilities, centered = (output[0] for output in self._session(**detector_inputs(photo, cells)))
         probabilities = probabilities[:, COCO_IDS]
         order = np.argsort(-probabilities.max(axis=1), kind="stable")
         order = order[probabilities[order].max(axis=1) >= min_score]
@@ -52,11 +52,11 @@ class Detector:
         return [DetectedObject(LABELS[kinds[i]], round(float(scores[i]), 3), tuple(corners[i])) for i in kept]
 
 
-def detector_inputs(photo: Photo) -> dict[str, Array]:
-    """The photo on a grid of about CELLS cells, whatever its shape, so that every photo costs the same."""
+def detector_inputs(photo: Photo, cells: int = CELLS) -> dict[str, Array]:
+    """The photo on a grid of about so many cells, whatever its shape, so that every photo costs the same."""
     aspect = min(max(photo.width / photo.height, 1 / 6), 6)
-    rows = round((CELLS / aspect) ** 0.5)
-    columns = round(CELLS / rows)
+    rows = round((cells / aspect) ** 0.5)
+    columns = round(cells / rows)
     resized = photo.pixels.resize((columns * STRIDE, rows * STRIDE), Image.Resampling.BICUBIC)
     return {"pixels": np.asarray(resized)[None], "positions": _positions(rows, columns)}
 

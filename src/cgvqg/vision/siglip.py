@@ -37,23 +37,26 @@ class Patches:
     attention: Array  # by patch and head
     head: Session
 
-    def pool(self, shares: Array, texts: Array, whole_first: bool = False) -> Seen:
-        """A region is a row of weights on the patches. `whole_first` adds the whole photo before them.
+    def whole(self, texts: Array) -> Seen:
+        return self._pooled(softmax(self.attention.T)[:, None], texts)
 
-        Only that one uses the head's own attention, which is drawn to the few patches that sum up the photo.
+    def pool(self, shares: Array, texts: Array) -> Seen:
+        """A region is a row of weights on the patches.
+
+        The head's own attention is left out, since it is drawn to the few patches that sum up the photo.
         """
         shares = (shares + 1e-9) / (shares + 1e-9).sum(axis=1, keepdims=True)
-        by_head = np.broadcast_to(shares, (self.attention.shape[1], *shares.shape))
-        if whole_first:
-            by_head = np.concatenate([softmax(self.attention.T)[:, None], by_head], axis=1)
-        by_head = np.ascontiguousarray(by_head, np.float32)
-        return Seen(*self.head(patches=self.features, shares=by_head, texts=texts))
+        return self._pooled(np.broadcast_to(shares, (self.attention.shape[1], *shares.shape)), texts)
+
+    def _pooled(self, by_head: Array, texts: Array) -> Seen:
+        shares = np.ascontiguousarray(by_head, np.float32)
+        return Seen(*self.head(patches=self.features, shares=shares, texts=texts))
 
 
 class ImageTower:
     def __init__(self, device: str = "cpu", threads: int | None = None, folder: Folder = None) -> None:
         self._tower = open_graph(IMAGE_TOWER, _write_tower, device, threads, folder, f"-tower-{GRID}")
-        self._head = open_graph(IMAGE_TOWER, _write_head, device, threads, folder, "-head")
+        self._head = open_graph(IMAGE_TOWER, _write_head, device, threads, folder, "-pooling")
 
     def encode(self, image: Image.Image) -> Patches:
         features, attention = self._tower(pixels=tower_pixels(image))
@@ -75,4 +78,4 @@ def _write_tower(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
 def _write_head(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
     from cgvqg.vision.siglip_graph import pooling_head
 
-    return pooling_head(weights)
+    return pooling_head(weights, int8)

@@ -90,9 +90,9 @@ def image_probe(weights: Mapping[str, Array], grid: int) -> onnx.ModelProto:
     return transformer.graph.finish(**{f"range:{name}": x for name, x in transformer.inputs.items()})
 
 
-def pooling_head(weights: Mapping[str, Array]) -> onnx.ModelProto:
+def pooling_head(weights: Mapping[str, Array], int8: bool) -> onnx.ModelProto:
     """Inputs `patches`, `shares` by head, region and patch, and `texts`; outputs `vectors` and `cosines`."""
-    graph = Graph(weights, int8=False)
+    graph = Graph(weights, int8)
     patches = graph.input("patches", np.float32, ["patches", WIDTH])
     shares = graph.input("shares", np.float32, [HEADS, "regions", "patches"])
     weight, bias = (weights[f"head.attention.in_proj_{part}"][2 * WIDTH :] for part in ("weight", "bias"))
