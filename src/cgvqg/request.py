@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cgvqg.errors import UsageError
 from cgvqg.results.rows import LEVELS
+from cgvqg.scene.lettering import TEXT_CATEGORY
 from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.spelling import plain_name
 
@@ -116,5 +117,7 @@ def _categories(known: Sequence[str], named: Sequence[str] | None) -> list[str] 
     wanted = {plain_name(str(name)): name for name in names}
     for plain, name in wanted.items():
         if plain not in map(plain_name, known):
+            if plain == TEXT_CATEGORY:
+                raise UsageError(f"the category {plain} needs cgvqg ask --read, or load(read=True)")
             raise UsageError(f"unknown category {name!r}; choose from {', '.join(known)}")
     return [name for name in known if plain_name(name) in wanted] or None

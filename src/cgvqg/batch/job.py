@@ -31,6 +31,7 @@ class Job:
     about: str | int | None = None
     objects: Path | None = None
     names: Path | None = None
+    read: bool = False
     level: str | None = None
     answers: bool = True
     answerer: str | None = None
@@ -43,7 +44,12 @@ class Job:
 
     def load_asker(self, threads: int) -> "Asker":
         return cgvqg.load(
-            self.model, device=self.device, threads=threads, vision=self.vision, names=self.names
+            self.model,
+            device=self.device,
+            threads=threads,
+            vision=self.vision,
+            names=self.names,
+            read=self.read,
         )
 
     def load_answerer(self, threads: int | None = None) -> "Answerer":

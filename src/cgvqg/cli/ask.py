@@ -59,6 +59,9 @@ def command(
         typer.Option(metavar="FILE", help="Your own boxes, as COCO JSON, in place of the detector's."),
     ] = None,
     names: Names = None,
+    read: Annotated[
+        bool, typer.Option("--read", help="Also ask what signs say, and about numbers on buses and shirts.")
+    ] = False,
     level: Annotated[
         str | None,
         typer.Option(metavar="easy|medium|hard", help="Ask only at this level. By default, easy and medium."),
@@ -123,6 +126,7 @@ def command(
         about=label_or_index(about),
         objects=objects and objects.absolute(),
         names=names and names.absolute(),
+        read=read,
         level=level,
         answers=answers is not False,
         answerer=implied_answerer(answerer, answerer_model, min_confidence, bool(answers)),

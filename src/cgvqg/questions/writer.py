@@ -40,9 +40,12 @@ class Writer:
         self._model, self._wording = model, Wording(model)
         self._categories = model.vocabulary.categories
 
-    def write(self, scene: Scene, reading: Reading, order: Order) -> list[Question]:
+    def write(
+        self, scene: Scene, reading: Reading, order: Order, read: Sequence[Fact] = ()
+    ) -> list[Question]:
+        """`read` are the facts about text, which a survey of the scene cannot find."""
         merits = {}
-        for fact in self._facts(scene, reading, order):
+        for fact in self._facts(scene, reading, order, read):
             category = self._categories.index(fact.aspect.network_category)
             selector, focus = reading.selector[category], reading.focus[category, reading.region(fact)]
             merits[fact] = merit(scene, fact, float(selector), float(focus))
@@ -57,10 +60,10 @@ class Writer:
             merits = {fact: value for fact, value in merits.items() if fact not in failed}
         return [self._question(scene, reading, fact, text) for fact, text in worded]
 
-    def _facts(self, scene: Scene, reading: Reading, order: Order) -> Iterator[Fact]:
-        facts = [
-            x for x in survey(scene, order.about or (), order.level == "hard") if self._model.can_word(x)
-        ]
+    def _facts(self, scene: Scene, reading: Reading, order: Order, read: Sequence[Fact]) -> Iterator[Fact]:
+        facts = filter(
+            self._model.can_word, [*survey(scene, order.about or (), order.level == "hard"), *read]
+        )
         for fact in (*facts, *self._own(scene, reading, order)):
             # A question of the model's own has no fact behind it, but the answerer may yet know.
             is_sure_enough = fact.aspect.id == OWN or (
