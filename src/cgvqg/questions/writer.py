@@ -78,14 +78,14 @@ class Writer:
                 yield fact
 
     def _own(self, scene: Scene, reading: Reading, order: Order) -> Iterator[Fact]:
-        """Room for the questions of a user's training data that fit no aspect. The generator alone knows them."""
+        """Room for the questions of a user's training data that fit no aspect: the generator knows them."""
         if scene.tones.blank or not reading.is_familiar:
             return
         for subject in (None, *(each for each in referents(scene) if not each.which)):
             for category in order.categories:
                 fact = Fact(Aspect(OWN, category, "own"), subject)
                 if share := self._model.own_share(category, form_of(fact)):
-                    aspect = Aspect(OWN, category, "own", "medium", OWN_WORTH + math.log(share))
+                    aspect = Aspect(OWN, category, "own", level="medium", worth=OWN_WORTH + math.log(share))
                     yield from (Fact(aspect, subject) for _ in range(1 if order.one_each else order.count))
 
     def _question(self, scene: Scene, reading: Reading, fact: Fact, text: str) -> Question:

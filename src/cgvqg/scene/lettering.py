@@ -34,7 +34,7 @@ PRIVATE = ("license plate", "badge", "plaque", "gravestone", "stationery", "text
 MOST_PRIVATE = 0.15
 
 # What may be read: each kind, and the part of its box. No container: a round one shows part of a word.
-ALL, ABOVE_THE_PLATE = (0, 0, 1, 1), (0, 0, 1, 0.62)
+ALL, ABOVE_THE_PLATE = Box(0, 0, 1, 1), Box(0, 0, 1, 0.62)
 WORDS_ON = {
     **dict.fromkeys([SIGN, "rail vehicle", "aircraft", "boat", "storefront"], ALL),
     "bus": ABOVE_THE_PLATE,
@@ -42,7 +42,7 @@ WORDS_ON = {
 NUMBERS_ON = {
     "bus": (ABOVE_THE_PLATE, r"[1-9]\d{1,3}|[A-Z][1-9]\d?|[1-9]\d{0,2}[A-Z]"),  # a lone digit is often half
     "rail vehicle": (ALL, r"[1-9]\d{1,4}"),
-    PERSON: ((0.1, 0.12, 0.9, 0.65), r"[1-9]\d?"),
+    PERSON: (Box(0.1, 0.12, 0.9, 0.65), r"[1-9]\d?"),
 }
 # The word list has no word as short as these.
 SHORT_WORDS = "a am an as at be by do go if in is it no of on or so to up us we"
