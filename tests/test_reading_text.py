@@ -115,9 +115,18 @@ def test_a_sign_is_found_and_read(reader):
 
 
 def test_a_stop_sign_is_not_named_in_its_own_question(reader):
-    row = reader.ask(sign("STOP"), 20, objects=[DetectedObject("stop sign", 1.0, BOARD)])
+    row = reader.ask(sign("STOP"), 20, [TEXT, "color"], objects=[DetectedObject("stop sign", 1.0, BOARD)])
     assert [each.answer.text for each in row.questions if each.category == TEXT] == ["stop"]
     assert not any("stop" in each.text.lower() for each in row.questions)
+
+
+def test_what_a_sign_says_is_not_asked_beside_the_name_that_says_it(reader):
+    image, draw = outdoors()
+    draw.regular_polygon((320, 200, 170), 8, fill="firebrick", outline="white", width=8)
+    write(draw, (320, 200), "STOP", 100, "white")
+    assert answers(reader, image) == ["stop"]
+    row = reader.ask(image, 20)
+    assert sum("stop" in each.answer.text for each in row.questions if each.answer) == 1
 
 
 def test_two_signs_leave_it_unclear_which_is_meant(reader, ocr):
@@ -180,11 +189,11 @@ def test_words_with_a_digit_or_an_address_mark_are_refused(words, mark, at):
     assert read(words[:at] + mark + words[at:]) is None
 
 
-def test_a_large_photo_is_read_in_more_detail(reader, asker):
-    photo = Image.new("RGB", (5120, 3840), "skyblue")
-    photo.paste(sign("DANGER", 80), (2000, 1500))
-    assert read_photo(photo, at_least=asker.photo_size).pixels.width < 1280
-    assert answers(reader, photo, "sign", (2110, 1560, 2530, 1800)) == ["danger"]
+def test_a_large_photo_is_read_in_more_detail(reader, asker, ocr, examples):
+    photo = Image.open(examples / "cat.jpg").resize((5120, 3840))
+    photo.paste(sign("DANGER", 48).crop(BOARD), (2000, 600))
+    usual, sharp = (ocr.read(read_photo(photo, at_least=each.photo_size)) for each in (asker, reader))
+    assert [line.text for line in sharp] == ["DANGER"] != [line.text for line in usual]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 20), (9000, 2), (300, 300)])

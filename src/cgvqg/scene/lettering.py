@@ -81,7 +81,11 @@ def text_facts(scene: Scene, lines: Sequence[Line]) -> list[Fact]:
             for name, value, read in _texts(thing, own):
                 if name in aspects and not _may_be_private(scene, read):
                     confidence = min(MOST_CONFIDENCE, subject.confidence, *(line.score for line in read))
-                    facts.append(Fact(aspects[name], subject, value, confidence))
+                    # "Stop" all but names a stop sign, so no other question may name it or ask its name.
+                    named = (
+                        () if set(value.split()).isdisjoint(re.split("[ -]", thing.name.word)) else (thing,)
+                    )
+                    facts.append(Fact(aspects[name], subject, value, confidence, named=named))
     return facts
 
 
