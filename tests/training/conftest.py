@@ -41,6 +41,12 @@ def table(tmp_path_factory, examples):
     return folder / "questions.csv"
 
 
+@pytest.fixture
+def no_graphs(monkeypatch):
+    """They are slow to export, and made from the weights alone."""
+    monkeypatch.setattr("cgvqg.training.export.export_graphs", lambda *_: None)
+
+
 @pytest.fixture(scope="package")
 def cli():
     """Run the command in this process, and return its exit status."""

@@ -21,7 +21,7 @@ from cgvqg.vision.labels import LABELS
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 48}
 CHECKPOINT_WIDTH = 64
-VOCABULARY = Vocabulary(["a", "b", "c"], ["color", "utility_affordance"], ["x"], ["yes"])
+VOCABULARY = Vocabulary(["a", "b", "c"], ["color", "utility_affordance"], ["x"])
 IMAGENET_CATS = range(281, 286)
 
 

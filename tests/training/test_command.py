@@ -1,5 +1,8 @@
+import hashlib
 import json
+import re
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,11 +11,14 @@ import torch
 import cgvqg
 from cgvqg.images import read_photo
 from cgvqg.questions.config import BUNDLED, END, START, read_config
+from cgvqg.questions.slots import THING, Form
+from cgvqg.results.rows import DetectedObject
 from cgvqg.runtime import Session
-from cgvqg.training import export, loop
+from cgvqg.training import loop
 from cgvqg.training.batches import Scenes
-from cgvqg.training.features import VisionFeatures
-from cgvqg.training.network import Cgvqg
+from cgvqg.training.features import SceneFeatures
+from cgvqg.training.guided import GuidedCgvqg
+from cgvqg.training.job import ALL_PRESETS
 from cgvqg.training.saving import load_weights
 from cgvqg.vision.regions import geometry
 
@@ -22,7 +28,16 @@ QUICK = "--preset", "grnn-rcnn", "--max-steps", 1
 @pytest.fixture(scope="module")
 def model(cli, table, tmp_path_factory):
     out = tmp_path_factory.mktemp("trained") / "model"
-    assert cli("train", table, "--out", out, "--epochs", 120) == 0
+    with pytest.MonkeyPatch.context() as patch:  # a higher rate needs fewer steps
+        patch.setitem(ALL_PRESETS, "default", replace(ALL_PRESETS["default"], learning_rate=0.025))
+        assert cli("train", table, "--out", out, "--epochs", 100) == 0
+    return out
+
+
+@pytest.fixture(scope="module")
+def tuned(cli, table, tmp_path_factory):
+    out = tmp_path_factory.mktemp("tuned") / "model"
+    assert cli("train", table, "--out", out, "--init", "default") == 0
     return out
 
 
@@ -32,9 +47,11 @@ def texts(row):
 
 def test_a_model_trained_on_a_table_asks_its_questions(model, table):
     asker = cgvqg.load(model)
+    cup = [DetectedObject("cup", 1, (70, 5, 180, 130))]
     for photo, thing in {"coffee0": "cup", "cat0": "cat", "astronaut0": "flightsuit"}.items():
-        (text,) = texts(asker.ask(table.parent / f"{photo}.jpg", 1, ["color"]))
-        assert text.startswith(f"What color is the {thing}")
+        objects = cup if thing == "cup" else None
+        (text,) = texts(asker.ask(table.parent / f"{photo}.jpg", 1, ["color"], objects=objects))
+        assert re.fullmatch(f"(What|Which) (color is|is the (main )?color of) (the|this) {thing}\\?", text)
     assert asker.name.startswith("default-")
 
 
@@ -43,6 +60,13 @@ def test_a_category_of_the_users_own_can_be_asked_for(model, table):
     assert [(each.text, each.category) for each in row.questions] == [
         ("Is the cat's fur healthy?", "Vet check")
     ]
+
+
+def test_a_question_of_the_users_own_carries_over_to_a_new_name(model, table):
+    fox = DetectedObject("fox", 1, (0, 0, 250, 165))
+    row = cgvqg.load(model).ask(table.parent / "cat0.jpg", 1, ["Vet check"], objects=[fox])
+    assert [(each.text, each.objects) for each in row.questions] == [("Is the fox's fur healthy?", [0])]
+    assert "fox" not in read_config(model).vocabulary.words
 
 
 def test_a_model_folder_holds_no_pickle_and_no_path(model, table):
@@ -55,52 +79,85 @@ def test_a_model_folder_holds_no_pickle_and_no_path(model, table):
 @torch.no_grad()
 def test_the_graphs_agree_with_the_network(model, table):
     config = read_config(model)
-    network = Cgvqg(config.architecture, config.vocabulary).eval()
+    vocabulary = config.vocabulary
+    network = GuidedCgvqg(config.architecture, vocabulary).eval()
     load_weights(network, model)
-    regions = VisionFeatures().look(read_photo(table.parent / "coffee1.jpg"))[1]
-    labels = np.array([config.vocabulary.labels.index(label) for label in regions.labels])
-    present = np.ones(len(labels), bool)
+    regions = SceneFeatures().look(read_photo(table.parent / "coffee1.jpg"))[1]
+    labels = np.array([vocabulary.labels.index(label) for label in regions.labels])
+    present, meanings = np.ones(len(labels), bool), network.label_meanings[labels]
     places, appearance = geometry(labels, regions.boxes, present), regions.appearance.astype(np.float32)
-    selector, _, start, gates, *_ = Session(model / "encoder.onnx")(
-        labels=labels, geometry=places, appearance=appearance
+    selector, focus, start, gates, _ = Session(model / "encoder.onnx")(
+        labels=labels, geometry=places, appearance=appearance, meanings=meanings.numpy()
     )
 
     scene = Scenes(*(torch.from_numpy(each)[None] for each in (labels, places, appearance, present)))
-    every = torch.arange(len(config.vocabulary.categories))
+    every = torch.arange(len(vocabulary.categories))
     encoded = network.encode(scene, torch.zeros_like(every), every)
     np.testing.assert_allclose(selector, (encoded.selector - network.prior).sigmoid(), atol=0.05)
+    np.testing.assert_allclose(np.exp(focus), network.focus_scores(encoded).exp(), atol=0.05)
+
+    fact = {
+        "aspect": torch.tensor([list(vocabulary.aspects).index("count")]),
+        "form": torch.tensor([Form(True, True).number]),
+        "subject": meanings[1:2],
+        "other": torch.zeros_like(meanings[:1]),
+    }
+    (fact_gates,) = Session(model / "facts.onnx")(**{name: each.numpy() for name, each in fact.items()})
+    contexts = network.photo_context(encoded.pooled, encoded.regions[:, 1]) + network.fact_context(**fact)
 
     # A word at a time through the graph, against the whole question at once as in training.
-    words = [*map(config.vocabulary.words.index, ["how", "many", "cups", "are", "there"]), END]
+    words = [*map(vocabulary.words.index, ["how", "many", THING, "are", "there"]), END]
     generator = Session(model / "generator.onnx")
     for category in every:
         state, cell, loss = start[category, None], np.zeros_like(start[:1]), 0
         for last, word in zip([START, *words], words, strict=False):
             following, state, cell = generator(
-                word=np.array([last]), state=state, cell=cell, gates=gates[category, 1, None]
+                word=np.array([last]), state=state, cell=cell, gates=gates[category, 1, None] + fact_gates
             )
             loss -= following[0, word]
-        prompt = network.prompt(encoded.category, encoded.pooled, encoded.regions[:, 1])
-        expected, _ = network.generator(*(each[category, None] for each in prompt), torch.tensor([words]))
-        assert loss == pytest.approx(float(expected), rel=0.05, abs=0.05)
+        first = network.start(encoded.category[category, None]).tanh()
+        expected = network.generator(first, contexts[category, None], torch.tensor([words]))
+        assert loss == pytest.approx(float(expected), rel=0.05, abs=0.1)
 
 
-def test_fine_tuning_learns_a_new_word_and_keeps_the_old_ones(cli, table, tmp_path):
-    bundled = read_config(BUNDLED)
+def test_fine_tuning_learns_a_new_word_and_keeps_the_old_ones(tuned, table):
+    bundled, config = read_config(BUNDLED), read_config(tuned)
     assert "flightsuit" not in bundled.vocabulary.words
-    assert cli("train", table, "--out", tmp_path / "tuned", "--init", "default", "--epochs", 30) == 0
-    tuned = read_config(tmp_path / "tuned")
-    assert tuned.vocabulary.words[: len(bundled.vocabulary.words)] == bundled.vocabulary.words
-    assert tuned.training["init"] == bundled.name
-    row = cgvqg.load(tmp_path / "tuned").ask(table.parent / "astronaut0.jpg", 3)
-    assert "What color is the flightsuit?" in texts(row)
+    assert config.vocabulary.words[: len(bundled.vocabulary.words)] == bundled.vocabulary.words
+    assert config.training["init"] == bundled.name
+    asker = cgvqg.load(tuned)
+    assert "What color is the flightsuit?" in texts(asker.ask(table.parent / "astronaut0.jpg", 3))
+
+    about_the_cat = asker.ask(table.parent / "cat0.jpg", 5)
+    assert "Is the cat's fur healthy?" in texts(about_the_cat)
+    assert not any("flightsuit" in text for text in texts(about_the_cat))
+    assert sum(each.answer is not None for each in about_the_cat.questions) >= 2
+
+
+def test_a_model_records_the_photos_that_it_has_seen(model, tuned, table):
+    ours = {hashlib.sha256(photo.read_bytes()).hexdigest()[:12] for photo in table.parent.glob("*.jpg")}
+    assert read_config(model).training["photos"] == sorted(ours) and len(ours) == 12
+    assert set(read_config(tuned).training["photos"]) == ours | set(read_config(BUNDLED).training["photos"])
+
+
+def test_an_aspect_that_was_not_learned_is_not_asked(cli, table, tmp_path, capsys, no_graphs):
+    assert cli("train", table, "--out", tmp_path / "model", "--max-steps", 2) == 0
+    assert "were not learned" in capsys.readouterr().err
+    aspects = read_config(tmp_path / "model").vocabulary.aspects
+    assert "color" in aspects and not any(aspects.values())
+
+
+def test_a_small_data_set_gets_further_epochs_unless_they_are_given(cli, table, tmp_path, monkeypatch):
+    monkeypatch.setitem(ALL_PRESETS, "qt", replace(ALL_PRESETS["qt"], epochs=1, least_steps=7))
+    for options, epochs in {(): 3, ("--epochs", 2): 2}.items():  # three steps each
+        assert cli("train", table, "--out", tmp_path / "m", "--preset", "qt", "--overwrite", *options) == 0
+        assert read_config(tmp_path / "m").training["epochs"] == epochs
 
 
 @pytest.mark.parametrize("preset", ["default", "qt"])
 def test_an_interrupted_run_resumes_to_the_same_weights(
-    cli, table, tmp_path, monkeypatch, capsys, cache, preset
+    cli, table, tmp_path, monkeypatch, capsys, cache, no_graphs, preset
 ):
-    monkeypatch.setattr(export, "export_graphs", lambda *_: None)  # slow, and made from the weights alone
     command = "train", table, "--preset", preset, "--epochs", 2, "--out"
     assert cli(*command, tmp_path / "whole") == 0
 

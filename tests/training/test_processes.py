@@ -20,9 +20,10 @@ def watched_batch(corpus, images, *rest):
     return make_batch(corpus, images, *rest)
 
 def watched_fit(trainer, *arguments):
-    fit(trainer, *arguments)
+    epochs = fit(trainer, *arguments)
     weights = b"".join(each.numpy().tobytes() for each in trainer.network.state_dict().values())
     print(hashlib.sha256(weights).hexdigest(), len(seen), *seen[0])
+    return epochs
 
 loop.Trainer.fit, loop.make_batch = watched_fit, watched_batch
 if os.environ["RANK"] == "0":  # so that the two machines' checkpoints differ

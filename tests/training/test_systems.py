@@ -12,10 +12,13 @@ import cgvqg
 from cgvqg.errors import PhotoError, UsageError
 from cgvqg.questions.config import Architecture, Vocabulary, read_config
 from cgvqg.training.batches import Scenes
+from cgvqg.training.corpus import Corpus, write_corpus
 from cgvqg.training.job import ALL_PRESETS
 from cgvqg.training.network import Cgvqg
 from cgvqg.training.paper.decoding import Draft, in_turns
 from cgvqg.training.paper.presets import PAPER_PRESETS
+from cgvqg.training.text import Lesson
+from cgvqg.vision.regions import Regions
 
 SMALL = ["plain", "no-tfidf", "grnn-vgg", "grnn-rcnn", "qt"]
 NARROW = {"width": 32, "layers": 1, "feed_forward": 32, "word_width": 32, "lstm_width": 48}
@@ -103,7 +106,7 @@ def test_the_presets_of_one_size_share_their_terms(prefix):
 @torch.no_grad()
 def test_pooling_is_the_papers_sum_or_a_mean(tfidf):
     shape = Architecture(appearance_width=4, labelled_regions=False, guided=False, tfidf=tfidf, **NARROW)
-    network = Cgvqg(shape, Vocabulary(list("abc"), ["color"], list("wxyz"), ["yes"])).eval()
+    network = Cgvqg(shape, Vocabulary(list("abc"), ["color"], list("wxyz"))).eval()
     network.tfidf[0] = torch.tensor([9.0, 9.0, 0.5, 2.0])
     scene = Scenes(torch.tensor([[1, 2, 3]]), None, torch.randn(1, 3, 4), torch.ones(1, 3, dtype=torch.bool))
     encoded = network.encode(scene, torch.tensor([0]), torch.tensor([0]))
@@ -111,14 +114,37 @@ def test_pooling_is_the_papers_sum_or_a_mean(tfidf):
     torch.testing.assert_close(encoded.pooled[0], 0.5 * first + 2 * second if tfidf else (first + second) / 2)
 
 
-def write_features(path, names):
+def test_tfidf_is_the_papers_formula(tmp_path):
+    """Worked by hand. Counts have 0.5 added, and the images 1, so that an unseen label has a weight."""
+    vocabulary = Vocabulary(["<pad>", "<start>", "<end>"], ["color", "counting"], ["?", "dog", "ball", "sky"])
+    images = [
+        (["dog", "dog", "ball", "sky"], ["color", "color"]),  # an image counts once
+        (["dog", "sky"], ["color", "counting"]),
+        (["dog", "sky"], ["color"]),
+        (["ball", "sky"], ["counting"]),
+    ]
+    lessons = (
+        (Regions(labels, np.zeros((len(labels), 4)), None), [Lesson((), name) for name in asked])
+        for labels, asked in images
+    )
+    write_corpus(tmp_path, lessons, vocabulary)
+    network = Cgvqg(Architecture(appearance_width=4, guided=False, **NARROW), vocabulary)
+    network.count(Corpus(tmp_path, 4))
+    unseen, dog, ball, sky = network.tfidf.T.numpy()
+    assert dog == pytest.approx(np.array([3.5, 1.5]) / 5 * np.log(5 / 4))
+    assert ball == pytest.approx(np.array([1.5, 1.5]) / 3 * np.log(5 / 3))
+    assert sky == pytest.approx([0, 0])
+    assert unseen == pytest.approx(np.array([0.5, 0.5]) * np.log(5))
+
+
+def write_features(path, names, labelled=True):
     rows = []
     for name in names:
         random = np.random.default_rng(len(name))  # crops of one photo are alike
         labels, sure = random.integers(1600, size=36), np.ones(36, np.float32)
         boxes, features = np.tile(np.float32([10, 20, 50, 80]), (36, 1)), random.random((36, 40), np.float32)
         cells = [base64.b64encode(each.tobytes()).decode() for each in (labels, sure, boxes, features)]
-        rows.append("\t".join([name, "100", "100", *cells[:2], *cells[:2], "36", *cells[2:]]))
+        rows.append("\t".join([name, "100", "100", *cells[:2] * 2 * labelled, "36", *cells[2:]]))
     path.write_text("\n".join(rows))
 
 
@@ -142,6 +168,17 @@ def test_bottom_up_features_stand_in_for_the_photos(train, table, tmp_path, monk
     write_features(tmp_path / "c.tsv", ["coffee3"])
     monkeypatch.setenv("CGVQG_FEATURES", str(tmp_path / "c.tsv"))
     assert cgvqg.load(model).ask(table.parent / "coffee3.jpg").questions == row.questions
+
+
+def test_features_without_labels_still_tell_photos_apart(train, table, tmp_path):
+    """In the six columns every object has one label, whose IDF is zero."""
+    names = [photo.stem for photo in table.parent.glob("*.jpg")]
+    write_features(tmp_path / "six.tsv", names, labelled=False)
+    assert (tmp_path / "six.tsv").read_text().count("\t") == 5 * len(names)
+    asker = cgvqg.load(train("plain", "--features", tmp_path / "six.tsv", "--epochs", 120))
+    for photo, thing in {"cat0": "cat", "coffee0": "cup", "astronaut0": "flightsuit"}.items():
+        (question,) = asker.ask(table.parent / f"{photo}.jpg", 1, ["color"]).questions
+        assert question.text == f"What color is the {thing}?"
 
 
 @given(st.lists(st.lists(st.integers(0, 6), unique=True, max_size=4), max_size=5), st.integers(1, 8))

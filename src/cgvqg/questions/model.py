@@ -77,7 +77,7 @@ class QuestionModel:
         return form_of(fact).number in self.vocabulary.aspects.get(fact.aspect.id, ())
 
     def own_share(self, category: str, form: Form) -> float:
-        """Of the category's training questions, the share of no aspect that had a slot for a thing, or none."""
+        """The share of the category's training questions that had no aspect, and a slot as the form has."""
         return self.vocabulary.own_shares.get(category, (0, 0))[form.present]
 
     def prompts(self, scene: Scene, reading: Reading, facts: Sequence[Fact]) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from cgvqg.questions.config import END
 from cgvqg.questions.giveaways import tells
 from cgvqg.questions.model import QuestionModel, Reading
 from cgvqg.questions.slots import SLOTS, THING, filled, fillers
+from cgvqg.scene.aspects import bundled_aspects
 from cgvqg.scene.facts import Fact
 from cgvqg.scene.things import Scene
 from cgvqg.scene.vocabulary import bundled_vocabulary
@@ -17,7 +18,7 @@ from cgvqg.text.cleaning import is_acceptable
 from cgvqg.text.words import sentence, tokenize
 
 BEAMS = 5  # for a fact; three more for each further question of a model's own
-LEAST_WORD = -4.0  # log probability. The wordings of an aspect are few, so a less likely word is a slip.
+LEAST_WORD = -4.0  # log probability. A less likely word is a slip, or a way around a barred one.
 FLOOR = -14.0  # of a whole question
 SHARED_TRIPLE = 1.0  # what a wording loses for each run of three words that an earlier question has
 SHARED_PAIR = 0.25
@@ -28,7 +29,8 @@ class Wording:
         self._model, self._words = model, model.vocabulary.words
         self._slots = {slot: self._words.index(slot) for slot in SLOTS if slot in self._words}
         names = map(bundled_vocabulary().find, self._words)
-        self._nouns = {number: name for number, name in enumerate(names) if name}
+        colors = bundled_aspects()["color"].values  # "the orange bar" needs no fruit
+        self._nouns = {at: name for at, name in enumerate(names) if name and self._words[at] not in colors}
 
     def word(self, scene: Scene, reading: Reading, facts: Sequence[Fact]) -> list[str | None]:
         """A question for each fact, or None where every wording is a repeat or gives an answer away."""
@@ -50,21 +52,20 @@ class Wording:
     def _drafts(self, scene: Scene, reading: Reading, facts: Sequence[Fact]) -> list[dict[str, float]]:
         start, gates = self._model.prompts(scene, reading, facts)
         masks = np.array([self._mask(scene, reading, fact) for fact in facts])
-        is_own = np.array([fact.aspect.source == "own" for fact in facts])
-        least = np.where(is_own, FLOOR, LEAST_WORD)[:, None]
+        own = sum(fact.aspect.source == "own" for fact in facts)
 
         def step(words: Array, state: State) -> tuple[Array, State]:
             hidden, cell, prompt = state
             following, hidden, cell = self._model.generator(
                 word=np.ascontiguousarray(words[:, -1]), state=hidden, cell=cell, gates=gates[prompt]
             )
-            following[masks[prompt] | (following < least[prompt])] = -np.inf
+            following[masks[prompt] | (following < LEAST_WORD)] = -np.inf
             # Where the likely next word is barred, stopping short is no answer: "What are the zebras?"
             following[following[:, END] < LEAST_WORD / 2, END] = -np.inf
             return following, (hidden, cell, prompt)
 
         state = start, np.zeros_like(start), np.arange(len(facts))
-        width = BEAMS + 3 * min(int(is_own.sum()), 12)
+        width = BEAMS + 3 * min(own, 12)
         drafts: list[dict[str, float]] = [{} for _ in facts]
         for beam in beam_search(step, state, np.zeros(len(facts)), per_prompt=width, floor=FLOOR):
             if text := self._text([self._words[number] for number in beam.words], facts[beam.prompt]):

@@ -44,7 +44,7 @@ def write_corpus(
                 row = (
                     categories[lesson.category],
                     focus_of(lesson, regions.labels),
-                    aspects.get(lesson.aspect, -1) if lesson.words else -1,
+                    aspects.get(lesson.aspect, -1) if lesson.words or lesson.is_silence else -1,
                     lesson.form,
                     labels.get(lesson.subject, 0),
                     labels.get(lesson.other, 0),

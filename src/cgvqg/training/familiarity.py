@@ -1,4 +1,4 @@
-"""Whether a photo is like those that a model learned from. Its own questions would be guesses about others."""
+"""Whether a photo is like those that a model learned from. Of others, its own questions guess."""
 
 import numpy as np
 import torch
@@ -27,7 +27,7 @@ class Familiarity(nn.Module):
         ) - self.least_likeness
 
     def fit(self, corpus: Corpus) -> None:
-        """Spherical k-means, and a likeness to the nearest centre that nearly every photo passes with ease."""
+        """Spherical k-means, and a likeness to the nearest centre that nearly every photo passes."""
         starts = corpus.tables["appearance_start"][corpus.has_photo][:MAX_PHOTOS]
         if not len(starts):
             return

@@ -92,7 +92,7 @@ class DinoFeatures(FeatureSource):
 
 
 class SceneFeatures(DinoFeatures):
-    """The scene that asking reads, with SigLIP's appearance, or with DINOv2's for a model that began with it."""
+    """The scene that asking reads, with SigLIP's appearance, or DINOv2's for a model that began with it."""
 
     def __init__(self, folder: Folder = None, reads_dino: bool = False) -> None:
         super().__init__(folder=folder)

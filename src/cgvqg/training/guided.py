@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cgvqg.questions.config import Architecture, Vocabulary
+from cgvqg.questions.config import END, Architecture, Vocabulary
 from cgvqg.questions.slots import FORMS
 from cgvqg.scene.embeddings import Embeddings
 from cgvqg.scene.naming import Namer
@@ -52,6 +52,11 @@ class GuidedCgvqg(Cgvqg):
         nn.init.zeros_(self.labels.weight)  # so that a label which the data lacks is its meaning alone
         self._table = TableLessons(vocabulary)
 
+    def zero_fact_layers(self) -> None:
+        """Format 1 lacks these. Each adds to a sum, so from zero its network starts as it was."""
+        for layer in self.meanings, self.aspects, self.forms, self.slots:
+            nn.init.zeros_(layer.weight)
+
     def meaning(self, vectors: Tensor) -> Tensor:
         components = vectors @ self.meaning_axes - self.meaning_offsets
         if self.training:
@@ -90,11 +95,13 @@ class GuidedCgvqg(Cgvqg):
         start = self.start(encoded.category[own]).tanh()
         photo = self.photo_context(encoded.pooled[own], encoded.regions[own, batch.focus])
         worded = batch.aspects >= 0
+        asked = ~worded | (batch.words[:, 0] != END)  # a silence says nothing of what is asked about
+        focus = self.focus_scores(encoded)[own]
         parts = start, photo, batch.aspects, batch.forms, batch.subjects, batch.others, batch.words
         losses = {
             "words": self._words_loss(*(part[worded] for part in parts)) if worded.any() else 0 * photo.sum(),
             "selector": self.selector_loss(encoded, batch),
-            "focus": functional.nll_loss(self.focus_scores(encoded)[own], batch.focus, reduction="sum"),
+            "focus": functional.nll_loss(focus[asked], batch.focus[asked], reduction="sum"),
         }
         if self.training and len(self._table):
             categories, *lessons = self._table.draw(TABLE_LESSONS, start.device)

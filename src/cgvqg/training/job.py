@@ -11,7 +11,7 @@ from cgvqg.training.paper.bottom_up import TsvFeatures
 from cgvqg.training.paper.presets import PAPER_PRESETS, PaperPreset
 from cgvqg.training.paper.sources import photo_sources
 from cgvqg.training.paper.visualbert import VisualBert
-from cgvqg.training.presets import FINE_TUNING, PRESETS, Preset
+from cgvqg.training.presets import FINE_TUNING, PRESETS, TABLE_STEPS, Preset
 
 ALL_PRESETS: dict[str, Preset] = {**PRESETS, **PAPER_PRESETS}
 
@@ -64,9 +64,9 @@ def make_plan(job: Job) -> Plan:
             TsvFeatures(job.features) if job.features else photo_sources(None, 1, job.vision)[preset.features]
         )
     shape = replace(preset.architecture, appearance_width=source.width)
-    preset = replace(
-        preset, architecture=shape, epochs=job.epochs or preset.epochs, only_aspects=job.only_aspects
-    )
+    preset = replace(preset, architecture=shape, only_aspects=job.only_aspects)
+    if job.epochs:
+        preset = replace(preset, epochs=job.epochs, least_steps=0)
     return Plan(job, name, preset, source, base, VisualBert(job.visualbert) if pretrained else None)
 
 
@@ -81,7 +81,8 @@ def _tuning(job: Job, base: ModelConfig) -> tuple[str, Preset]:
         raise UsageError("--init keeps its model's own network, so it cannot be used with --preset")
     if not base.architecture.guided:
         raise UsageError(f"{job.init}: one of the paper's systems, which --init cannot fine-tune")
-    return "tuned", replace(FINE_TUNING, architecture=base.architecture)
+    least_steps = FINE_TUNING.least_steps if base.vocabulary.aspects else TABLE_STEPS
+    return "tuned", replace(FINE_TUNING, architecture=base.architecture, least_steps=least_steps)
 
 
 def check_destination(job: Job) -> None:

@@ -33,12 +33,16 @@ class Trainer:
     checkpoint: Path
     accelerator: Accelerator
 
-    def fit(self, train: Corpus, validation: Corpus | None, max_steps: int | None = None) -> None:
-        """Go on from the checkpoint, if any. Each step seeds itself, so a resumed run is the same."""
+    def fit(self, train: Corpus, validation: Corpus | None, max_steps: int | None = None) -> int:
+        """Go on from the checkpoint, if any, and return the epochs of the whole run.
+
+        Each step seeds itself, so a resumed run is the same.
+        """
         preset, accelerator = self.preset, self.accelerator
         size = min(preset.batch_size, max(len(train) // 100, 4)) * accelerator.num_processes
         per_epoch = len(batch_order(train, size, np.random.default_rng(0)))
-        steps = min(per_epoch * preset.epochs, max_steps or sys.maxsize)
+        epochs = max(preset.epochs, math.ceil(preset.least_steps / per_epoch))
+        steps = min(per_epoch * epochs, max_steps or sys.maxsize)
         peak_rate = preset.learning_rate * min(size / preset.batch_size, 1) ** 0.5
 
         self.network.to(accelerator.device)
@@ -79,6 +83,7 @@ class Trainer:
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step + 1 == steps:
                 self._save(optimizer, step + 1)
                 saved_at = time.monotonic()
+        return epochs
 
     @torch.no_grad()
     def losses(self, corpus: Corpus) -> dict[str, float]:

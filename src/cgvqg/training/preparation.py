@@ -17,7 +17,7 @@ from cgvqg.spelling import counted
 from cgvqg.training.corpus import focus_of, write_corpus
 from cgvqg.training.features import FeatureSource, cached_regions
 from cgvqg.training.presets import Preset
-from cgvqg.training.text import MAX_CATEGORIES, Lesson, TextPreparer, choose_vocabulary, slotted
+from cgvqg.training.text import MAX_CATEGORIES, Lesson, TextPreparer, choose_vocabulary, silences, slotted
 from cgvqg.vision.regions import Regions
 
 MAX_NAMED = 2
@@ -71,7 +71,8 @@ def prepare(
                 text.skipped["about a photo that cannot be read"] += len(known[index])
                 continue
             used.update(lesson.category for lesson in known[index])
-            yield _with_named(regions, known[index]), known[index]
+            unasked = silences(known[index], regions.labels, vocabulary)
+            yield _with_named(regions, known[index]), [*known[index], *unasked]
 
     write_corpus(folder, images(), vocabulary)
     new_words = len(words) - len(base.words if base else [])

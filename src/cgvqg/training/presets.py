@@ -14,6 +14,7 @@ class Preset:
     keep_other: bool = False  # questions of no category get one, "other", and are not dropped
     only_aspects: bool = False  # questions of no aspect teach the selector, but not the generator
     epochs: int = 16
+    least_steps: int = 0  # a small data set gets further epochs, unless --epochs is given
     batch_size: int = 256  # images; small data sets get smaller batches
     learning_rate: float = 4e-3  # at the full batch size
     encoder_rate: float = 0.25  # the encoder's share of it: BERT's layers do not bear the LSTM's rate
@@ -31,6 +32,11 @@ _BUNDLED = Architecture(
     appearance_rank=32,
     appearance_noise=1.0,
 )
-PRESETS = {"default": Preset(_BUNDLED, epochs=6, batch_size=128, learning_rate=5e-3, sampled_categories=2)}
+TABLE_STEPS = 1000  # to learn the aspects' wordings from nothing
+PRESETS = {
+    "default": Preset(
+        _BUNDLED, epochs=6, least_steps=TABLE_STEPS, batch_size=128, learning_rate=5e-3, sampled_categories=2
+    )
+}
 
-FINE_TUNING = Preset(keep_other=True, epochs=12, learning_rate=3e-3, sampled_categories=2)
+FINE_TUNING = Preset(keep_other=True, epochs=12, least_steps=200, learning_rate=3e-3, sampled_categories=2)

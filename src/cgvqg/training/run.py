@@ -17,6 +17,7 @@ from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError
 from cgvqg.files import written_whole
 from cgvqg.questions.config import ModelConfig, Vocabulary, model_folder
+from cgvqg.training.aspect_check import with_learned_aspects
 from cgvqg.training.corpus import Corpus
 from cgvqg.training.features import FeatureSource
 from cgvqg.training.guided import GuidedCgvqg
@@ -78,15 +79,18 @@ def fit_and_save(work: Path, plan: Plan, accelerator: Accelerator) -> None:
     checkpoint = work / "checkpoint.safetensors"
     share_checkpoint(checkpoint, accelerator)
     trainer = Trainer(network, plan.preset, len(vocabulary.categories), job.seed, checkpoint, accelerator)
-    trainer.fit(corpus, validation, job.max_steps)
+    epochs = trainer.fit(corpus, validation, job.max_steps)
     if not accelerator.is_main_process:
         return
     torch.manual_seed(job.seed)
-    record = _record(plan) | {"val_losses": trainer.losses(validation) if validation else None}
-    record["photos"] = (work / PHOTOS).read_text().split()  # so that `eval` can tell them from held-out ones
+    record = _record(plan, epochs) | {"val_losses": trainer.losses(validation) if validation else None}
+    # So that `eval` can tell them from held-out ones. A tuned model has also seen its base's.
+    inherited = plan.base.training.get("photos", []) if plan.base else []
+    record["photos"] = sorted({*(work / PHOTOS).read_text().split(), *inherited})
     network.cpu().eval()
     if isinstance(network, GuidedCgvqg):
         network.calibrate(corpus)
+        vocabulary = with_learned_aspects(network, vocabulary, corpus)
     check_destination(job)  # again, since hours may have passed
     saved = save_model(network, vocabulary, plan.source.name, record, job.out)
     print(f"saved {saved} in {job.out}", file=sys.stderr)
@@ -120,6 +124,8 @@ def _starting_network(plan: Plan, vocabulary: Vocabulary, corpus: Corpus) -> Net
     network = (
         plan.visualbert.network(shape, vocabulary) if plan.visualbert else new_network(shape, vocabulary)
     )
+    if isinstance(network, GuidedCgvqg) and plan.base and plan.base.format == 1:
+        network.zero_fact_layers()
     if plan.base:
         load_weights(network, model_folder(plan.job.init), partly=plan.base.format == 1)
     if isinstance(network, Cgvqg):
@@ -127,14 +133,14 @@ def _starting_network(plan: Plan, vocabulary: Vocabulary, corpus: Corpus) -> Net
     return network
 
 
-def _record(plan: Plan) -> dict[str, Any]:
+def _record(plan: Plan, epochs: int) -> dict[str, Any]:
     """How the model was made, for its config."""
     job, base = plan.job, plan.base
     record = {
         "preset": plan.name,
         "init": base and base.name,
         "seed": job.seed,
-        "epochs": plan.preset.epochs,
+        "epochs": epochs,
         "only_aspects": job.only_aspects,
     }
     files = {"feature_files": [str(path.resolve()) for path in job.features]} if job.features else {}

@@ -51,7 +51,15 @@ class TableLessons:
         return len(self._rows)
 
     def draw(self, count: int, device: torch.device) -> Drawn:
-        chosen = torch.multinomial(self._shares, count, replacement=True)
+        return self._lessons(torch.multinomial(self._shares, count, replacement=True), device)
+
+    def of_each_form(self, count: int) -> Drawn:
+        """`count` lessons for every form of every aspect."""
+        forms = self._rows[:, 1:3].unique(dim=0, return_inverse=True)[1]
+        shares = (forms == forms.unique()[:, None]) * self._shares
+        return self._lessons(torch.multinomial(shares, count, replacement=True).ravel(), torch.device("cpu"))
+
+    def _lessons(self, chosen: Tensor, device: torch.device) -> Drawn:
         categories, aspects, forms, has_other = self._rows[chosen].T
         subjects, others = torch.multinomial(self._suited[aspects], 2, replacement=True).T
         words = self._words[chosen]

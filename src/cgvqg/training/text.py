@@ -2,13 +2,13 @@
 
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from cgvqg.datasets.examples import Example, HumanQuestion
 from cgvqg.questions.config import OWN, SPECIAL_WORDS, UNKNOWN_LABEL, Vocabulary
-from cgvqg.questions.slots import FORMS, SLOTS
+from cgvqg.questions.slots import FORMS, SLOTS, Form
 from cgvqg.scene.aspects import bundled_aspects
 from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.spelling import plain_name
@@ -35,6 +35,7 @@ class Lesson:
     subject: str = UNKNOWN_LABEL
     other: str = UNKNOWN_LABEL
     named: tuple[str, ...] = ()  # the labels of the things that it names
+    is_silence: bool = False  # it teaches the generator to write nothing
 
 
 class TextPreparer:
@@ -86,6 +87,21 @@ def slotted(lesson: Lesson, labels: Collection[str], only_aspects: bool) -> Less
     subject, other = (name.label if name else UNKNOWN_LABEL for name in (found.subject, found.other))
     aspect = found.aspect.id if found.aspect else OWN
     return Lesson(found.words, lesson.category, aspect, found.form.number, subject, other, lesson.named)
+
+
+def silences(lessons: Sequence[Lesson], labels: Sequence[str], vocabulary: Vocabulary) -> Iterator[Lesson]:
+    """For each of a photo's categories that has no own question about the photo, or about one of its things.
+
+    Without these, the generator would ask of every photo what it learned from a few.
+    """
+    for category in dict.fromkeys(lesson.category for lesson in lessons):
+        whole, of_a_thing = vocabulary.own_shares.get(category, (0, 0))
+        asked = {x.subject for x in lessons if x.category == category and x.aspect == OWN}
+        if whole and UNKNOWN_LABEL not in asked:
+            yield Lesson((), category, is_silence=True)
+        unasked = (x for x in labels if x not in asked and bundled_vocabulary().find(x) and x != WHOLE_PHOTO)
+        if of_a_thing and (label := next(unasked, None)):
+            yield Lesson((), category, OWN, Form(True).number, label, named=(label,), is_silence=True)
 
 
 def _is_among(kind: str, labels: Collection[str]) -> bool:

@@ -103,7 +103,7 @@ def sorted_into_aspect(words: Words) -> Slotted | None:
 
 
 def with_a_slot(words: Words, labels: Collection[str]) -> Slotted:
-    """A question of no aspect, with a slot for the first of the photo's things that it names by its own word."""
+    """A question of no aspect, with a slot for the first of the photo's things that it names exactly."""
     for each in mentions(words):
         typed = " ".join(words[each.start : each.end])
         if each.name.label in labels and typed in (each.name.word.lower(), each.name.plural.lower()):
