@@ -29,7 +29,7 @@ SYSTEMS = {  # name: title, what it sees, and the paper's BLEU-4, mBLEU-1 and mB
     "qt": ("QT", "DETR, DINOv2", (8.47, 39.43, 25.38)),
     "no-tfidf": ("CGVQG w/o TF-IDF", "DETR, DINOv2, no VisualBERT weights", (8.78, 27.10, 14.32)),
     "plain": ("CGVQG", "DETR, DINOv2, no VisualBERT weights", (9.81, 27.44, 8.48)),
-    "default": ("bundled model", "DETR, DINOv2", None),
+    "default": ("bundled model", "DETR, SigLIP 2", None),
     "blind": ("blind", "nothing", None),
 }
 MAIN = {"bleu4": "BLEU-4 ↑", "mbleu1": "mBLEU-1 ↓", "mbleu3": "mBLEU-3 ↓"}

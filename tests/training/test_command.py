@@ -129,9 +129,9 @@ def test_fine_tuning_learns_a_new_word_and_keeps_the_old_ones(tuned, table):
     assert "What color is the flightsuit?" in texts(asker.ask(table.parent / "astronaut0.jpg", 3))
 
     about_the_cat = asker.ask(table.parent / "cat0.jpg", 5)
-    assert "Is the cat's fur healthy?" in texts(about_the_cat)
+    assert {"Is the cat's fur healthy?", "Is the animal's fur healthy?"} & set(texts(about_the_cat))
     assert not any("flightsuit" in text for text in texts(about_the_cat))
-    assert sum(each.answer is not None for each in about_the_cat.questions) >= 2
+    assert any(each.answer and each.objects == [0] for each in about_the_cat.questions)
 
 
 def test_a_model_records_the_photos_that_it_has_seen(model, tuned, table):

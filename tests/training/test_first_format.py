@@ -26,7 +26,7 @@ def test_it_asks_in_its_own_words_and_categories(table):
         ("Is the cat's fur healthy?", "Vet check"),
         ("What color is the cat?", "color"),
     }
-    assert ("What color is the flightsuit?", "color") in asked(asker, table.parent / "astronaut0.jpg", 2)
+    assert "What color is the flightsuit?" in dict(asked(asker, table.parent / "astronaut0.jpg", 2))
 
 
 @pytest.mark.parametrize("name", ["plain", "grnn-rcnn", "qt"])

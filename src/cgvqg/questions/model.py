@@ -1,7 +1,7 @@
 """A trained question model, run by ONNX Runtime."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from cgvqg.runtime import Session
 from cgvqg.scene.facts import Fact
 from cgvqg.scene.regions import SCENE, Region
 from cgvqg.scene.things import Scene, Thing
-from cgvqg.vision.regions import Regions, geometry, main_objects, with_whole_photo
+from cgvqg.vision.regions import WHOLE_PHOTO, Regions, geometry, main_objects, with_whole_photo
 
 Describe = Callable[[Photo, Array], Array]  # a vector for each box, from a model other than the scene's
 
@@ -65,7 +65,7 @@ class QuestionModel:
 
     def read(self, scene: Scene, photo: Photo) -> Reading:
         things, regions = regions_of(scene, photo, self._describe)
-        labels = np.array([self._labels.get(label, 0) for label in regions.labels])
+        labels = np.array([self._labels[WHOLE_PHOTO], *map(self._label, things)])
         inputs = {
             "labels": labels,
             "geometry": geometry(labels, regions.boxes, np.ones(len(labels), bool)),
@@ -85,6 +85,9 @@ class QuestionModel:
         categories = [self.vocabulary.categories.index(fact.aspect.network_category) for fact in facts]
         gates = reading.gates[categories, [reading.region(fact) for fact in facts]]
         return reading.start[categories], gates + self._fact_gates(scene, facts)
+
+    def _label(self, thing: Thing) -> int:
+        return self._labels.get(thing.name.label, 0)
 
     def _open(self) -> None:
         self._facts = Session(self._folder / "facts.onnx", threads=1)
@@ -110,8 +113,16 @@ class FirstFormatModel(QuestionModel):
 
     LEAST_SUPPORT = 0.3
 
+    def read(self, scene: Scene, photo: Photo) -> Reading:
+        """It is shown only what it would have been trained on: boxes that it has a label for."""
+        things = [thing for thing in scene.things if self._label(thing) or thing.label]
+        return super().read(replace(scene, things=things, surroundings=()), photo)
+
     def own_share(self, category: str, form: Form) -> float:
         return 0.0 if form.plural or form.modified else 1.0
+
+    def _label(self, thing: Thing) -> int:
+        return super()._label(thing) or self._labels.get(thing.detected_as, 0)
 
     def _open(self) -> None:
         pass

@@ -18,7 +18,6 @@ from cgvqg.training.table_lessons import TableLessons
 
 MEANING_RANK = 64  # principal components of a name's text vector
 MEANING_NOISE = 0.3  # in training, so that a new name is treated as the names near it are
-TABLE_LESSONS = 192  # in each batch
 CALIBRATION_PHOTOS = 1000
 MAX_PRIOR_SHIFT = 0.6
 LEAST_PRIOR = -4.0  # a category that is hardly ever asked must not be selected for being a little less rare
@@ -28,6 +27,7 @@ class GuidedCgvqg(Cgvqg):
     label_meanings: Tensor
     meaning_axes: Tensor
     meaning_offsets: Tensor
+    table_lessons = 192  # in each batch
 
     def __init__(self, shape: Architecture, vocabulary: Vocabulary) -> None:
         super().__init__(shape, vocabulary)
@@ -104,11 +104,11 @@ class GuidedCgvqg(Cgvqg):
             "focus": functional.nll_loss(focus[asked], batch.focus[asked], reduction="sum"),
         }
         if self.training and len(self._table):
-            categories, *lessons = self._table.draw(TABLE_LESSONS, start.device)
+            categories, *lessons = self._table.draw(self.table_lessons, start.device)
             # Each borrows the photo of a real question, of its own category if the batch has one.
             is_alike = categories[:, None] == batch.pass_category[own]
             lent = torch.multinomial(is_alike + 1e-3, 1)[:, 0]
-            weight = min(len(own) / TABLE_LESSONS, 1)
+            weight = min(len(own) / self.table_lessons, 1)
             losses["table"] = weight * self._words_loss(start[lent].detach(), photo[lent].detach(), *lessons)
         return losses
 

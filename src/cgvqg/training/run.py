@@ -33,6 +33,7 @@ from cgvqg.training.workspace import fingerprint, share_checkpoint, workspace
 VOCABULARY = "vocabulary.json"
 PHOTOS = "photos.txt"
 VALIDATION_IMAGES = 2000  # the validation losses only show progress, so a sample will do
+REHEARSED_LESSONS = 24  # of the table in each batch, where the model only has to keep them
 LONGEST_WAIT = timedelta(days=7)  # the other processes wait while one makes the features
 
 
@@ -124,8 +125,11 @@ def _starting_network(plan: Plan, vocabulary: Vocabulary, corpus: Corpus) -> Net
     network = (
         plan.visualbert.network(shape, vocabulary) if plan.visualbert else new_network(shape, vocabulary)
     )
-    if isinstance(network, GuidedCgvqg) and plan.base and plan.base.format == 1:
-        network.zero_fact_layers()
+    if isinstance(network, GuidedCgvqg) and plan.base:
+        if plan.base.format == 1:
+            network.zero_fact_layers()
+        else:
+            network.table_lessons = REHEARSED_LESSONS
     if plan.base:
         load_weights(network, model_folder(plan.job.init), partly=plan.base.format == 1)
     if isinstance(network, Cgvqg):
