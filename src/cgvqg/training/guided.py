@@ -132,5 +132,6 @@ class GuidedCgvqg(Cgvqg):
             # and taking that out would select it for photos that it does not suit.
             usual = torch.cat(logits).view(len(photos), -1).mean(dim=0)
             self.prior.copy_(usual.maximum(self.prior - MAX_PRIOR_SHIFT))
-        self.prior.clamp_(min=LEAST_PRIOR)
+        # What is asked of most photos is selected as the paper does it, or half of them would get nothing.
+        self.prior.clamp_(LEAST_PRIOR, 0)
         self.familiarity.fit(corpus)

@@ -39,4 +39,4 @@ PRESETS = {
     )
 }
 
-FINE_TUNING = Preset(keep_other=True, epochs=12, least_steps=200, learning_rate=3e-3, sampled_categories=2)
+FINE_TUNING = Preset(keep_other=True, epochs=12, least_steps=200, learning_rate=8e-3, sampled_categories=2)

@@ -33,7 +33,7 @@ from cgvqg.training.workspace import fingerprint, share_checkpoint, workspace
 VOCABULARY = "vocabulary.json"
 PHOTOS = "photos.txt"
 VALIDATION_IMAGES = 2000  # the validation losses only show progress, so a sample will do
-REHEARSED_LESSONS = 24  # of the table in each batch, where the model only has to keep them
+REHEARSED_LESSONS = 40  # of the table in each batch, where the model only has to keep them
 LONGEST_WAIT = timedelta(days=7)  # the other processes wait while one makes the features
 
 
