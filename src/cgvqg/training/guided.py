@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cgvqg.questions.config import Architecture, Vocabulary
+from cgvqg.questions.config import END, Architecture, Vocabulary
 from cgvqg.questions.slots import FORMS
 from cgvqg.scene.embeddings import Embeddings
 from cgvqg.scene.naming import Namer
@@ -18,7 +18,6 @@ from cgvqg.training.table_lessons import TableLessons
 
 MEANING_RANK = 64  # principal components of a name's text vector
 MEANING_NOISE = 0.3  # in training, so that a new name is treated as the names near it are
-TABLE_LESSONS = 192  # in each batch
 CALIBRATION_PHOTOS = 1000
 MAX_PRIOR_SHIFT = 0.6
 LEAST_PRIOR = -4.0  # a category that is hardly ever asked must not be selected for being a little less rare
@@ -28,6 +27,7 @@ class GuidedCgvqg(Cgvqg):
     label_meanings: Tensor
     meaning_axes: Tensor
     meaning_offsets: Tensor
+    table_lessons = 192  # in each batch
 
     def __init__(self, shape: Architecture, vocabulary: Vocabulary) -> None:
         super().__init__(shape, vocabulary)
@@ -51,6 +51,11 @@ class GuidedCgvqg(Cgvqg):
         self.familiarity = Familiarity(shape.appearance_width)
         nn.init.zeros_(self.labels.weight)  # so that a label which the data lacks is its meaning alone
         self._table = TableLessons(vocabulary)
+
+    def zero_fact_layers(self) -> None:
+        """Format 1 lacks these. Each adds to a sum, so from zero its network starts as it was."""
+        for layer in self.meanings, self.aspects, self.forms, self.slots:
+            nn.init.zeros_(layer.weight)
 
     def meaning(self, vectors: Tensor) -> Tensor:
         components = vectors @ self.meaning_axes - self.meaning_offsets
@@ -90,18 +95,20 @@ class GuidedCgvqg(Cgvqg):
         start = self.start(encoded.category[own]).tanh()
         photo = self.photo_context(encoded.pooled[own], encoded.regions[own, batch.focus])
         worded = batch.aspects >= 0
+        asked = ~worded | (batch.words[:, 0] != END)  # a silence says nothing of what is asked about
+        focus = self.focus_scores(encoded)[own]
         parts = start, photo, batch.aspects, batch.forms, batch.subjects, batch.others, batch.words
         losses = {
             "words": self._words_loss(*(part[worded] for part in parts)) if worded.any() else 0 * photo.sum(),
             "selector": self.selector_loss(encoded, batch),
-            "focus": functional.nll_loss(self.focus_scores(encoded)[own], batch.focus, reduction="sum"),
+            "focus": functional.nll_loss(focus[asked], batch.focus[asked], reduction="sum"),
         }
         if self.training and len(self._table):
-            categories, *lessons = self._table.draw(TABLE_LESSONS, start.device)
+            categories, *lessons = self._table.draw(self.table_lessons, start.device)
             # Each borrows the photo of a real question, of its own category if the batch has one.
             is_alike = categories[:, None] == batch.pass_category[own]
             lent = torch.multinomial(is_alike + 1e-3, 1)[:, 0]
-            weight = min(len(own) / TABLE_LESSONS, 1)
+            weight = min(len(own) / self.table_lessons, 1)
             losses["table"] = weight * self._words_loss(start[lent].detach(), photo[lent].detach(), *lessons)
         return losses
 
@@ -125,5 +132,6 @@ class GuidedCgvqg(Cgvqg):
             # and taking that out would select it for photos that it does not suit.
             usual = torch.cat(logits).view(len(photos), -1).mean(dim=0)
             self.prior.copy_(usual.maximum(self.prior - MAX_PRIOR_SHIFT))
-        self.prior.clamp_(min=LEAST_PRIOR)
+        # What is asked of most photos is selected as the paper does it, or half of them would get nothing.
+        self.prior.clamp_(LEAST_PRIOR, 0)
         self.familiarity.fit(corpus)
