@@ -19,7 +19,7 @@ from cgvqg.text.words import sentence, tokenize
 
 BEAMS = 8  # for a fact; three more for each further question of a model's own
 LEAST_WORD = -4.0  # log probability. A less likely word is a slip.
-DETOUR = 2.3  # the most that an own question's word may lie below the likeliest, be that barred or the end
+DETOUR = 2.3  # the most that a word may lie below the likeliest, be that barred or the end
 FLOOR = -14.0  # of a whole question
 SHARED_TRIPLE = 2.0  # what a wording loses for each run of three words that an earlier question has
 SHARED_PAIR = 0.5
@@ -53,21 +53,20 @@ class Wording:
     def _drafts(self, scene: Scene, reading: Reading, facts: Sequence[Fact]) -> list[dict[str, float]]:
         start, gates = self._model.prompts(scene, reading, facts)
         masks = np.array([self._mask(scene, reading, fact) for fact in facts])
-        is_own = np.array([fact.aspect.source == "own" for fact in facts])
 
         def step(words: Array, state: State) -> tuple[Array, State]:
             hidden, cell, prompt = state
             following, hidden, cell = self._model.generator(
                 word=np.ascontiguousarray(words[:, -1]), state=hidden, cell=cell, gates=gates[prompt]
             )
-            least = np.where(is_own[prompt], following.max(axis=1) - DETOUR, LEAST_WORD).clip(min=LEAST_WORD)
+            least = (following.max(axis=1) - DETOUR).clip(min=LEAST_WORD)
             following[masks[prompt] | (following < least[:, None])] = -np.inf
             # Where the likely next word is barred, stopping short is no answer: "What are the zebras?"
             following[following[:, END] < LEAST_WORD / 2, END] = -np.inf
             return following, (hidden, cell, prompt)
 
         state = start, np.zeros_like(start), np.arange(len(facts))
-        width = BEAMS + 3 * min(int(is_own.sum()), 12)
+        width = BEAMS + 3 * min(sum(fact.aspect.source == "own" for fact in facts), 12)
         drafts: list[dict[str, float]] = [{} for _ in facts]
         for beam in beam_search(step, state, np.zeros(len(facts)), per_prompt=width, floor=FLOOR):
             if text := self._text([self._words[number] for number in beam.words], facts[beam.prompt]):

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from cgvqg.scene.aspects import Aspect
 from cgvqg.scene.facts import Fact
+from cgvqg.scene.finding import LISTED
 from cgvqg.scene.geometry import RELATIONS, is_closer, is_left_of
 from cgvqg.scene.referents import LIKELY, Referent
 from cgvqg.scene.sources import missing_beside, naming, numbers_near
-from cgvqg.scene.things import Scene
+from cgvqg.scene.things import Scene, Thing
 from cgvqg.scene.vocabulary import PERSON
 
 Known = Sequence[Fact]
@@ -93,6 +94,66 @@ def total(scene: Scene, aspect: Aspect, a: Referent, b: Referent, known: Known) 
         number, steps = len(a.things) + len(b.things), (_there_are(a), _there_are(b))
         confidence = first.confidence * second.confidence
         yield Fact(aspect, _all(a), str(number), confidence, numbers_near(number), _all(b), steps=steps)
+
+
+def beside(scene: Scene, aspect: Aspect, a: Referent, b: Referent, known: Known) -> Iterator[Fact]:
+    """Whether there is one on a given side of the other thing. A no needs every such thing on the far side."""
+    if (sides := _sides(scene, a, b)) and a.name.article and a.thing.box.area < b.thing.box.area * 4:
+        side = "left" if len(a.name.word + b.name.word) % 2 else "right"  # so that a yes is as likely as a no
+        is_there = any(thing in a.things for thing in sides[side])
+        if is_there or not (sides[side] or sides["unclear"]):
+            steps = (
+                f"find the {b.noun}",
+                f"there is {a.name.with_article if is_there else f'no {a.name.word}'} to its {side}",
+            )
+            fact = _yes_or_no(
+                aspect,
+                Referent(a.things, a.name),
+                b,
+                is_there,
+                a.confidence * b.confidence * aspect.trust,
+                steps,
+            )
+            yield replace(fact, cue=side)
+
+
+def count_beside(scene: Scene, aspect: Aspect, a: Referent, b: Referent, known: Known) -> Iterator[Fact]:
+    """Only where some are on each side, or the other thing would not be needed."""
+    sides, counted = _sides(scene, a, b), _answered(known, "count", a, 0.75)
+    if sides and counted and sides["left"] and sides["right"] and not sides["unclear"]:
+        side = max(("left", "right"), key=lambda each: len(sides[each]))
+        number, confidence = len(sides[side]), counted.confidence**0.5 * b.confidence
+        steps = f"find the {b.noun}", _there_are(a), f"count those to its {side}"
+        yield Fact(aspect, a, str(number), confidence, numbers_near(number), b, side, steps=steps)
+
+
+def _sides(scene: Scene, a: Referent, b: Referent) -> dict[str, list[Thing]] | None:
+    """All that may have the first one's name, by the side of the second that they are on."""
+    if b.several or b.is_plural:
+        return None
+    sides: dict[str, list[Thing]] = {"left": [], "right": [], "unclear": []}
+    for thing in (each for each in scene.rivals(a.name, ()) if each.confidence > LISTED):
+        box, middle = thing.box, b.thing.box
+        sides[
+            "left" if is_left_of(box, middle) else "right" if is_left_of(middle, box) else "unclear"
+        ].append(thing)
+    return sides
+
+
+def largest(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
+    box, others = subject.thing.box, [thing.box for thing in subject.things[1:]]
+    is_clear = others and all(box.area > 1.7 * x.area and box.height > x.height for x in others)
+    if is_clear and subject.name.article and abs(box.x - 0.5) > max(0.1, box.width / 4):
+        value, wrong = ("left", "right") if box.x < 0.5 else ("right", "left")
+        steps = f"find all the {subject.noun}", "find the largest of them", f"it is on the {value}"
+        yield Fact(
+            aspect,
+            Referent(subject.things, subject.name),
+            value,
+            subject.confidence * aspect.trust,
+            (wrong,),
+            steps=steps,
+        )
 
 
 def either(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 
 from cgvqg.scene.aspects import bundled_aspects
-from cgvqg.scene.geometry import RELATIONS, is_left_of
+from cgvqg.scene.geometry import RELATIONS, is_holding, is_left_of
 from cgvqg.scene.things import SURE, Scene, Thing
 from cgvqg.scene.vocabulary import Name
 
@@ -23,7 +23,8 @@ class Referent:
     name: Name  # the word that is used
     several: bool = False
     which: str = ""  # what tells it from its like: "on the left"
-    anchor: "Referent | None" = None  # what `which` names, if it takes a second fact to find this one
+    anchor: "Referent | None" = None  # what `which` names, if it names a thing
+    is_chained: bool = False  # whether it takes facts about other things to find this one
 
     @property
     def thing(self) -> Thing:
@@ -74,9 +75,9 @@ def in_general(scene: Scene, referent: Referent, completely: bool = False) -> Re
     """The same things without their name: "the animal". `completely` allows no other of that kind at all."""
     thing = referent.thing
     group = next((x for x in thing.name.groups if thing.chances[x] >= SURE), None)
-    if group is None or referent.anchor:
+    if group is None or referent.is_chained:
         return None
-    if group.word in VAGUE and thing is not scene.subject:
+    if group.word in VAGUE and (thing is not scene.subject or completely):
         return None  # so wide a word points only to what the photo is of
     if completely and any(x.confidence > LIKELY for x in scene.rivals(group, referent.things)):
         return None
@@ -85,7 +86,40 @@ def in_general(scene: Scene, referent: Referent, completely: bool = False) -> Re
     return None if referent.several or group.word in VAGUE else _singled_out(scene, thing, group)
 
 
-def by_relation(scene: Scene, known: Sequence[Referent]) -> Iterator[Referent]:
+def chained(scene: Scene, known: Sequence[Referent]) -> list[Referent]:
+    """Things that only a comparison with others singles out."""
+    return [*_by_relation(scene, known), *_held(scene, known), *_by_rank(scene, known)]
+
+
+def _held(scene: Scene, known: Sequence[Referent]) -> Iterator[Referent]:
+    aspect = bundled_aspects()["holding"]
+    for holder in (x for x in known if x.name.is_a(*aspect.kinds) and not x.several and not x.which):
+        held = [x for x in scene.things if x is not holder.thing and is_holding(holder.thing.box, x.box)]
+        if len(held) == 1 and held[0].sure_name and held[0].sure_name.is_a(*aspect.others):
+            which = f"that the {holder.noun} is {aspect.phrase}"
+            yield Referent((held[0],), held[0].name.lineage[-1], which=which, anchor=holder, is_chained=True)
+
+
+def _by_rank(scene: Scene, known: Sequence[Referent]) -> Iterator[Referent]:
+    """The first, the last or the second in a row of three or more."""
+    for group in (each for each in known if len(each.things) > 1 and each.name.article):
+        row = sorted(
+            (x for x in scene.rivals(group.name, ()) if x.confidence > LIKELY), key=lambda x: x.box.x
+        )
+        for side, ordered in (("left", row), ("right", row[::-1])) if len(row) > 2 else ():
+            for place, which in enumerate(
+                [f"that is farthest to the {side}", f"that is second from the {side}"]
+            ):
+                thing, following = ordered[place : place + 2]
+                if thing not in group.things or abs(thing.box.x - following.box.x) < 0.3 * (
+                    thing.box.width + following.box.width
+                ):
+                    break
+                if place == 0 or len(row) > 3:
+                    yield Referent((thing,), group.name, which=which, is_chained=True)
+
+
+def _by_relation(scene: Scene, known: Sequence[Referent]) -> Iterator[Referent]:
     """Things that only another one singles out, as "the animal to the left of the bench"."""
     anchors = [each for each in known if not each.several and not each.which]
     for thing in (x for x in scene.things if x.sure_name and x.box.area > 0.004):
@@ -111,7 +145,9 @@ def _relating(thing: Thing, name: Name, rivals: list[Thing], anchors: list[Refer
                 holds = RELATIONS[aspect.relation]
                 phrases[aspect.phrase] = holds(thing.box, box) and not any(holds(x, box) for x in others)
         if others and (phrase := next((each for each in reversed(phrases) if phrases[each]), None)):
-            found.append(Referent((thing,), name, which=f"{phrase} the {anchor.noun}", anchor=anchor))
+            found.append(
+                Referent((thing,), name, which=f"{phrase} the {anchor.noun}", anchor=anchor, is_chained=True)
+            )
     return found[:2]
 
 

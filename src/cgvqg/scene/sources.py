@@ -8,7 +8,7 @@ from cgvqg.scene.aspects import UNSUITED, Aspect
 from cgvqg.scene.calibration import chance, log_odds
 from cgvqg.scene.facts import Fact
 from cgvqg.scene.finding import BOXLESS, NAMED
-from cgvqg.scene.referents import Referent, in_general
+from cgvqg.scene.referents import VAGUE, Referent, in_general
 from cgvqg.scene.regions import SCENE, Region
 from cgvqg.scene.things import Scene, Thing
 from cgvqg.scene.vocabulary import OBJECT, PERSON, Name, Vocabulary
@@ -76,7 +76,12 @@ def name(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
     thing = subject.thing
     if thing.name is subject.name or subject.name in thing.name.groups:
         general = subject if thing.name is not subject.name else in_general(scene, subject)
-        if general and all(each.name is thing.name for each in subject.things):
+        # "What kind of object is this?" is not answered by "decoration".
+        if (
+            general
+            and not (general.name.word in VAGUE and thing.name.role)
+            and all(each.name is thing.name for each in subject.things)
+        ):
             fact = naming(scene, aspect, general, thing.name, thing.confidence, subject.things)
             # The detector's things are those that everyone knows.
             yield replace(fact, is_dull=bool(thing.name.coco) and fact.is_answered)

@@ -8,7 +8,7 @@ from typing import Any
 from cgvqg.scene import pairs, sources
 from cgvqg.scene.aspects import Aspect, aspects_of
 from cgvqg.scene.facts import Fact
-from cgvqg.scene.referents import FOREGROUND, LIKELY, Referent, by_relation, referents
+from cgvqg.scene.referents import FOREGROUND, LIKELY, Referent, chained, referents
 from cgvqg.scene.regions import Region
 from cgvqg.scene.things import Scene
 from cgvqg.scene.vocabulary import NOTHING
@@ -29,11 +29,21 @@ OF_ONE: dict[str, Callable[[Scene, Aspect, Any], Iterator[Fact]]] = {
     "side": sources.side,
     "presence": sources.presence,
     "relation": pairs.relation,
+    "largest": pairs.largest,
     "either": pairs.either,
 }
 OF_TWO = {
     each.__name__: each
-    for each in (pairs.order, pairs.closer, pairs.larger, pairs.same, pairs.more, pairs.total)
+    for each in (
+        pairs.order,
+        pairs.beside,
+        pairs.count_beside,
+        pairs.closer,
+        pairs.larger,
+        pairs.same,
+        pairs.more,
+        pairs.total,
+    )
 }
 
 
@@ -49,7 +59,7 @@ def survey(scene: Scene, first: Collection[object] = (), hard: bool = False) -> 
         if hard or aspect.level != "hard"
     ]
     if hard:
-        related = list(by_relation(scene, found))[:MOST_REFERENTS]
+        related = chained(scene, found)[:MOST_REFERENTS]
         suited += [(x, each) for each in related for x in _suited(scene, each) if x.chained]
     looked = [(x.region, each.thing.box) for x, each in suited if each and x.source == "look"]
     scene.looks.prepare(Region(*region) for region in looked if region[0] != "scene")
@@ -119,14 +129,12 @@ def _given(aspect: Aspect, subject: Referent | None, facts: Sequence[Fact]) -> s
 
 def _with_steps(fact: Fact) -> Fact:
     subject = fact.subject
-    if not (subject and subject.anchor):
+    if not (subject and subject.is_chained):
         return fact
-    steps = (
-        f"find the {subject.anchor.noun}",
-        f"find the {subject.phrase}",
-        f"its {fact.aspect.name.replace('_', ' ')} is {fact.value}",
-    )
-    return replace(fact, steps=steps, confidence=fact.confidence * subject.anchor.confidence)
+    first = f"find the {subject.anchor.noun}" if subject.anchor else f"find all the {subject.name.plural}"
+    last = f"its {fact.aspect.name.replace('_', ' ')} is {fact.value}"
+    sure = subject.anchor.confidence if subject.anchor else subject.confidence
+    return replace(fact, steps=(first, f"find the {subject.phrase}", last), confidence=fact.confidence * sure)
 
 
 def _is_worth_asking(fact: Fact) -> bool:
