@@ -1,4 +1,4 @@
-"""Record SmolVLM's raw replies to a data set's questions, and the detections, for answer_calibration.py.
+"""Record SmolVLM's raw replies to a data set's questions, for answer_calibration.py.
 
 Usage: python benchmarks/answer_replies.py DATA OUT.jsonl    (the same command resumes)
 """
@@ -10,17 +10,15 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cgvqg.answers.scene import GLIMPSE
 from cgvqg.answers.weights import load_smolvlm
 from cgvqg.datasets import read_dataset
 from cgvqg.images import read_photo
-from cgvqg.vision.detector import Detector
 
 
 def main(data: Path, out: Path) -> None:
     done = {json.loads(line)["key"] for line in out.read_text().splitlines()} if out.exists() else set()
     examples = [example for example in read_dataset(data) if example.photo and example.key not in done]
-    model, detector = load_smolvlm(), Detector()
+    model = load_smolvlm()
     with out.open("a") as file:
         for example in tqdm(examples, unit="photo", disable=None):
             photo = read_photo(example.photo)
@@ -28,9 +26,7 @@ def main(data: Path, out: Path) -> None:
             replies = model.read(photo.pixels, [question.text for question in asked])
             row = {
                 "key": example.key,
-                "size": [photo.width, photo.height],
-                "detected": [asdict(thing) for thing in detector.detect(photo, GLIMPSE)],
-                "annotated": [asdict(thing) for thing in example.objects or []],
+                "photo": str(example.photo.absolute()),
                 "questions": [
                     {"question": question.text, "answer": question.answer, "reply": asdict(reply)}
                     for question, reply in zip(asked, replies, strict=True)

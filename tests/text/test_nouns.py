@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cgvqg.text.nouns import GROUPS, Mention, mentions, plural, singular, with_article
+from cgvqg.text.nouns import GROUPS, Mention, article, mentions, pluralize
 from cgvqg.text.words import tokenize
 from cgvqg.vision.labels import LABELS
 
@@ -34,33 +34,28 @@ def test_a_mention_spans_its_words():
 
 
 @pytest.mark.parametrize(
-    ("label", "one", "many"),
+    ("one", "many"),
     [
-        ("dining table", "a table", "tables"),
-        ("person", "a person", "people"),
-        ("tv", "a TV", "TVs"),
-        ("scissors", "a pair of scissors", "pairs of scissors"),
-        ("umbrella", "an umbrella", "umbrellas"),
-        ("bus", "a bus", "buses"),
-        ("Traffic_Cone", "a traffic cone", "traffic cones"),
-        ("bookshelf", "a bookshelf", "bookshelves"),
-        ("utility box", "a utility box", "utility boxes"),
-        ("SUV", "an SUV", "SUVs"),
-        ("strawberry", "a strawberry", "strawberries"),
+        ("a person", "people"),
+        ("a TV", "TVs"),
+        ("a pair of scissors", "pairs of scissors"),
+        ("an umbrella", "umbrellas"),
+        ("a bus", "buses"),
+        ("a bookshelf", "bookshelves"),
+        ("a utility box", "utility boxes"),
+        ("an SUV", "SUVs"),
+        ("a strawberry", "strawberries"),
     ],
 )
-def test_names(label, one, many):
-    assert (with_article(singular(label)), plural(label)) == (one, many)
+def test_articles_and_plurals(one, many):
+    noun = one.partition(" ")[2]
+    assert (f"{article(noun)} {noun}", pluralize(noun)) == (one, many)
 
 
-def test_each_label_is_found_by_its_own_names():
+def test_each_label_is_found_by_its_own_name():
     for label in LABELS:
-        assert named(f"Where is the {singular(label)}?") == [
-            (label, None if label == "sheep" else False, False)
-        ]
-        assert named(f"Where are the {plural(label)}?") == [
-            (label, None if label == "sheep" else True, False)
-        ]
+        for noun in label, pluralize(label):
+            assert [found for found, _, _ in named(f"Where is the {noun}?")] == [label]
 
 
 def test_groups_hold_labels():

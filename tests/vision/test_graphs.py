@@ -7,12 +7,12 @@ import torch
 from transformers import DetrForObjectDetection, Dinov2Model
 
 from cgvqg.images import read_photo
-from cgvqg.vision.appearance import GRID, PATCH, Appearance
+from cgvqg.vision.checkpoints import DETR, DINO
 from cgvqg.vision.detector import Detector, detector_inputs
 from cgvqg.vision.detr_graph import detr
+from cgvqg.vision.dino import GRID, PATCH, Dino
 from cgvqg.vision.dino_graph import dino
 from cgvqg.vision.tones import tones
-from cgvqg.vision.checkpoints import DETR, DINO
 
 
 def run(graph, inputs):
@@ -55,7 +55,7 @@ def test_the_int8_detector_finds_the_cup_where_it_is(coffee):
 
 def test_a_box_describes_its_own_part_of_the_photo(coffee):
     cup, nearly, table = [0.3, 0.05, 0.68, 0.7], [0.31, 0.07, 0.68, 0.72], [0.85, 0.6, 1, 1]
-    _, *vectors = Appearance().describe(coffee, np.array([[0, 0, 1, 1], cup, nearly, table]))
+    _, *vectors = Dino().describe(coffee, np.array([[0, 0, 1, 1], cup, nearly, table]))
     assert vectors[0] @ vectors[1] > 0.95 * 384 > 0.6 * 384 > vectors[0] @ vectors[2]
 
 

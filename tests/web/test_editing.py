@@ -1,6 +1,7 @@
 """Edits of questions and of the scene, in headless Chromium, as they reach the results file."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -209,3 +210,21 @@ def test_typos_are_told_from_changes_of_meaning(page):
         return pairs.map((pair) => isTypo(...pair));
     }"""
     assert dict(zip(pairs, page.evaluate(script, list(map(list, pairs))), strict=True)) == pairs
+
+
+def test_renaming_a_thing_with_the_real_model(visit, serve_file, asker, examples, tmp_path):
+    asked = asker.ask(examples / "cat.jpg", 5).to_dict()
+    assert "cat" in [each["answer"]["text"] for each in asked["questions"] if each["answer"]]
+    path = write_rows(tmp_path / "cat.jsonl", [asked])
+    page = visit(serve_file(path))
+    page.locator("#correct").click()
+    with page.expect_response("**/ask") as reply:
+        retype(page.get_by_label("Name of cat"), "fox")
+    assert [each["label"] for each in reply.value.json()["objects"]] == ["fox"]
+    page.wait_for_function("() => [...document.querySelectorAll('.answer')].some((x) => x.value === 'fox')")
+    saved(page)
+    (after,) = unmarked(read_rows(path))
+    assert after["objects"] == [{**asked["objects"][0], "label": "fox", "score": 1}]
+    (naming,) = [each for each in after["questions"] if each["aspect"] == "name"]
+    assert naming["answer"]["text"] == "fox" and naming["options"].count("fox") == bool(naming["options"])
+    assert not any(re.search(r"\bcats?\b", each["text"]) for each in after["questions"] if each["objects"])

@@ -50,7 +50,11 @@ class Answerer(ABC):
         least = self._min_confidence or 0
         texts = [each.text for each in questions if not each.answer or each.answer.confidence < least]
         answers = dict(zip(texts, self._sure(photo, texts, [scene], self.margin), strict=True))
-        return [replace(x, answer=answers[x.text], options=[]) if x.text in answers else x for x in questions]
+        # The options and the steps hold the fact's own answer.
+        return [
+            replace(x, answer=answers[x.text], options=[], steps=[]) if x.text in answers else x
+            for x in questions
+        ]
 
     @staticmethod
     @abstractmethod

@@ -44,16 +44,19 @@ def settle(question: str, scenes: Sequence[Scene]) -> Answer | None:
 
 def _settle(plain: Plain, scene: Scene) -> tuple[str, float] | None:
     found = scene.named(plain.name)
-    sure = max((thing.chances[plain.name] for thing in found), default=0)
+    sure = max((p for x in found for name, p in x.chances.items() if name.word == plain.name.word), default=0)
     if plain.asks == "presence" and not found:
         absent = scene.absence_chance(plain.name)
         return ("no", float(sigmoid(log_odds(absent) - ASKED_AFTER))) if absent else None
     if not found:
         return None
-    if plain.asks != "side":
-        return (
-            ("yes", sure) if plain.asks == "presence" else (str(len(found)), scene.count_chance(plain.name))
-        )
+    if plain.asks == "presence":
+        return "yes", sure
+    if plain.asks == "count":
+        # A user's boxes are complete for their own labels: those of the dogs are not those of all animals.
+        is_searched = scene.doubts is not None or any(thing.name is plain.name for thing in found)
+        counted = is_searched and scene.count_chance(plain.name)
+        return (str(len(found)), counted) if counted else None
     others = scene.named(plain.other) if plain.other else []
     if len(found) != 1 or (plain.other and len(others) != 1):
         return None

@@ -52,6 +52,6 @@ def _name(noun: str, scene: Scene) -> Name | None:
         if noun in (" ".join(tokenize(word)) for word in (thing.label, thing.name.word, thing.name.plural)):
             return thing.name
     name = scene.namer.vocabulary.find(noun)
-    # A "puppy" is only some dogs, and a box cannot tell which.
-    is_only_some = name and name.is_a("animal") and noun.removesuffix("s") not in (name.word, name.plural)
-    return None if is_only_some and name and noun != name.plural else name
+    if name and name.is_a("animal") and noun not in (name.word.lower(), name.plural.lower()):
+        return None  # a "puppy" is only some dogs, and a box cannot tell which
+    return name

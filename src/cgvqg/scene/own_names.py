@@ -6,50 +6,85 @@ from dataclasses import replace
 from functools import lru_cache
 
 from cgvqg.errors import UsageError
-from cgvqg.scene.vocabulary import OBJECT, PERSON, Name, Vocabulary, bundled_vocabulary
+from cgvqg.scene.vocabulary import NOTHING, OBJECT, PERSON, PLACE, STUFF, Name, Vocabulary, bundled_vocabulary
 from cgvqg.text.nouns import article, pluralize
+from cgvqg.text.sensitive import PERSON_NOUNS
 
 MAX_NAMES = 20_000
 MAX_LENGTH = 80
-_SEPARATOR = re.compile(r"\s*(?:[,;:|\t]|\s-\s|\((?=[^()]*\)$))\s*")
+_SEPARATOR = re.compile(r"[,;:|\t]|\s[-\u2013\u2014]\s|\((?=[^()]*\)$)")
+_BULLET = re.compile(r"^(?:[-*\u2022]|\d+[.)])\s+")
+_COMMENT = re.compile(r"#|sep=", re.IGNORECASE)  # the second is Excel's note of its separator
 _HEADERS = {"name", "names", "label", "labels", "word", "words"}
 
 
+def label_name(label: str, vocabulary: Vocabulary) -> Name:
+    """The name for a box with this label. Whatever has a box is a thing, be it labelled "grass"."""
+    known = vocabulary.find(label)
+    return known if known and not known.is_a(PLACE, STUFF, NOTHING) else own_name(label, vocabulary)
+
+
+def own_name(label: str, vocabulary: Vocabulary) -> Name:
+    """For a label that the vocabulary lacks. "Hex_nut" and "hex nut" are one name, and a "nurse" is a person."""
+    # Short words in capitals are taken for abbreviations.
+    words = [x if x.isupper() and len(x) <= 3 else x.lower() for x in label.replace("_", " ").split()]
+    if not any(map(str.isalnum, label)):
+        return vocabulary[OBJECT]
+    return vocabulary[PERSON] if words[-1].lower() in PERSON_NOUNS else _new_name(" ".join(words), vocabulary)
+
+
 @lru_cache(maxsize=4096)
-def own_name(label: str, vocabulary: Vocabulary, kind: Name | None = None) -> Name:
+def _new_name(word: str, vocabulary: Vocabulary, kind: Name | None = None) -> Name:
     """Without a kind, a "barn swallow" is a swallow, and anything else is an object."""
-    word = " ".join(label.replace("_", " ").split()) or OBJECT
     known = vocabulary.find(word.split()[-1])
     # Only living things are so regularly named: a "brake shoe" is no shoe.
     kind = kind or (known if known and known.is_a("animal", "plant") else vocabulary[OBJECT])
-    return Name(word, kind, "", pluralize(word), article(word.lower()), knows=kind.knows)
+    return Name(word, kind, "", pluralize(word), article(word), knows=kind.knows)
 
 
 def with_names(lines: Iterable[str], source: str) -> Vocabulary:
     """The bundled vocabulary, and a name for each line: "dunlin", or "dunlin, bird"."""
-    bundled = bundled_vocabulary()
     added: dict[str, Name] = {}
     for number, line in enumerate(lines, 1):
-        where = f"{source}, line {number}"
-        word, *rest = (part.strip("\"') ") for part in _SEPARATOR.split(line.strip()))
-        if not word or word.startswith("#") or (not added and word.casefold() in _HEADERS):
-            continue
-        if len(word) > MAX_LENGTH or not word.isprintable():
-            raise UsageError(f"{where}: not a name of at most {MAX_LENGTH} characters")
-        if len(kinds := list(filter(None, rest))) > 1:
-            raise UsageError(f"{where}: expected one name, then perhaps its kind, as in: dunlin, bird")
-        kind = added.get(kinds[0].casefold()) or bundled.find(kinds[0]) if kinds else None
-        if kinds and not kind:
-            raise UsageError(
-                f"{where}: the kind {kinds[0]!r} is not known; try one such as bird, tool or food"
-            )
-        if kind and kind.is_a(PERSON):
-            raise UsageError(f"{where}: people are never given a name other than 'person'")
-        if not bundled.find(word) and word.casefold() not in added:
-            name = own_name(word, bundled, kind)
-            added[word.casefold()] = (
-                replace(name, senses=(f"{name.with_article}, {kind.with_article}",)) if kind else name
-            )
+        word, *kinds = _cells(line) or [""]
+        if word.casefold() in _HEADERS and len(added) <= 2:
+            added.clear()  # what stands above a header is a title
+        elif word and not _COMMENT.match(word):
+            try:
+                if name := _listed_name(word, kinds, added):
+                    added.setdefault(word.casefold(), name)
+            except UsageError as error:
+                raise UsageError(f"{source}, line {number}: {error}") from None
         if len(added) > MAX_NAMES:
             raise UsageError(f"{source}: the limit is {MAX_NAMES:,} names")
-    return Vocabulary([*bundled.names, *added.values()])
+    return Vocabulary([*bundled_vocabulary().names, *added.values()])
+
+
+def _cells(line: str) -> list[str]:
+    parts = _SEPARATOR.split(_BULLET.sub("", line.strip()))
+    return [cell for part in parts if (cell := " ".join(part.replace("_", " ").split()).strip("\"') "))]
+
+
+def _listed_name(word: str, kinds: list[str], added: dict[str, Name]) -> Name | None:
+    """None if the bundled vocabulary has it."""
+    bundled = bundled_vocabulary()
+    if len(word) > MAX_LENGTH or not word.isprintable() or not any(map(str.isalnum, word)):
+        raise UsageError(f"not a name of at most {MAX_LENGTH} characters")
+    if len(kinds) > 1:
+        raise UsageError("expected one name, then perhaps its kind, as in: dunlin, bird")
+    kind = added.get(kinds[0].casefold()) or bundled.find(kinds[0]) if kinds else None
+    if kinds and not kind:
+        raise UsageError(f"the kind {kinds[0]!r} is not known; try one such as bird, tool or food")
+    if known := bundled.find(word):
+        if kind and kind.lineage[-1] is not known.lineage[-1]:
+            raise UsageError(
+                f"{word!r} already names another sort of thing ({known.lineage[-1].word}); "
+                f"use a longer name, such as '{word} {kind.word}'"
+            )
+        return None
+    # With its kind, a "painted lady" is a butterfly.
+    if (word if kind else word.split()[-1]).lower() in PERSON_NOUNS or (kind and kind.is_a(PERSON)):
+        hint = "" if kind else f"; if {word!r} is no person, give its kind"
+        raise UsageError(f"people are never given a name other than 'person'{hint}")
+    name = _new_name(word, bundled, kind)
+    return replace(name, senses=(f"{name.with_article}, {kind.with_article}",)) if kind else name

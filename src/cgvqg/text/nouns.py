@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from cgvqg.text.words import word_set
@@ -157,48 +157,6 @@ def with_plurals(nouns: str) -> frozenset[str]:
     return frozenset(form for noun in nouns.split() for form in (noun, _plural_word(noun)))
 
 
-def singular(label: str) -> str:
-    """The everyday name of one such object: "table" for "dining table". Any label will do."""
-    name = " ".join(label.replace("_", " ").split())
-    if names := _NAMES.get(name.lower()):
-        return names.partition(",")[0]
-    # Short words in capitals are taken for abbreviations.
-    return " ".join(word if word.isupper() and len(word) <= 3 else word.lower() for word in name.split())
-
-
-def plural(label: str) -> str:
-    """The everyday name of several: "people", "TVs", "pairs of skis"."""
-    return pluralize(singular(label))
-
-
-def has_a_singular(label: str) -> bool:
-    """False for the objects, such as skis, whose name does not fit "the ... is"."""
-    name = singular(label)
-    return " of " not in name and (name != plural(label) or label == "sheep")
-
-
-# These say more than the label does: a kind, an age or a role.
-NARROWER_NAMES = with_plurals(
-    """man woman boy girl child kid guy lady toddler gentleman player skier surfer skateboarder snowboarder
-    skater batter catcher umpire pitcher rider cyclist biker motorcyclist jockey athlete referee goalie
-    spectator pedestrian chef taxi suv dirt moped scooter jet airliner locomotive tram firetruck ship sailboat
-    canoe kayak yacht duck seagull pigeon parrot goose swan owl kitten kitty puppy pony foal lamb bull parasol
-    bowtie burger hamburger cupcake armchair monitor controller mug purse smartphone"""
-)
-
-
-def names_of(label: str) -> list[str]:
-    """The names that fit any such object, in lower case."""
-    names = _NAMES.get(label, singular(label)).lower().split(", ")
-    return [name for name in names if NARROWER_NAMES.isdisjoint(name.split())]
-
-
-@cache
-def plain_names(label: str) -> frozenset[str]:
-    """The words of those names, singular and plural."""
-    return frozenset(word for name in names_of(label) for word in f"{name} {pluralize(name)}".split())
-
-
 _VOWEL_SOUND = re.compile(
     r"(?!(?:u|us|uk|usb|ups)\b|uni(?!d|n|m)|u[bcfklrstv][aeiou]|eu|ewe|one\b|once\b)[aeiou]|hour|honest|honor|heir|8|1[18]\b"
     r"|(?:[fhlmnrsx]|suv|mri|lcd|rv|nba|nfl|mlb|hp|fbi|mp3)\b|xbox|xray"
@@ -208,10 +166,6 @@ _VOWEL_SOUND = re.compile(
 def article(word: str) -> str:
     """Which of "a" and "an" goes before the word."""
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
-
-
-def with_article(noun: str) -> str:
-    return f"{article(noun)} {noun}"
 
 
 _GROUPS = {
@@ -239,19 +193,6 @@ GROUPS: dict[str, frozenset[str]] = {
     for form in (noun, pluralize(noun))
 }
 """General nouns, singular and plural, with the labels that each covers."""
-
-
-_GENERAL = ("animal", "vehicle", "utensil", "appliance", "fruit", "vegetable", "food", "furniture", "device")
-
-
-def general_noun(label: str) -> str:
-    """ "animal" for "dog". The label must have one."""
-    return next(noun for noun in _GENERAL if label in GROUPS[noun])
-
-
-def labels_of(names: str) -> frozenset[str]:
-    """The labels in a list such as "animal, stop sign", where a general noun stands for its labels."""
-    return frozenset().union(*(GROUPS.get(name.strip(), {name.strip()}) for name in names.split(",")))
 
 
 class Mention(NamedTuple):
@@ -309,13 +250,6 @@ def _is_fruit(tokens: Sequence[str], at: int) -> bool:
     if at == 0 or tokens[at - 1] not in _BEFORE_FRUIT or (last and tokens[at - 1] in ("this", "that", "one")):
         return False
     return last or tokens[at + 1] in _AFTER_FRUIT
-
-
-@lru_cache(maxsize=1024)
-def coco_label(name: str) -> str:
-    """The label that a user means by "Dogs", "sofa" or "dining_table". Any other name, in lower case."""
-    words = tuple(name.lower().replace("_", " ").split())
-    return _PHRASES[words][0] if words in _PHRASES else " ".join(words)
 
 
 def mentions(tokens: Sequence[str]) -> list[Mention]:

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,10 @@ from cgvqg.errors import CgvqgError
 from cgvqg.machine import cache_folder
 
 Folder = str | os.PathLike[str] | None
+
+
+class DamagedWeightsError(CgvqgError):
+    """A file that does not have its checksum."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Checkpoint:
 
     def _verify(self, path: Path, sha256: str) -> None:
         if sha256 != self.sha256:
-            raise CgvqgError(
+            raise DamagedWeightsError(
                 f"{path}: damaged, or not {self.repository} at revision {self.revision}; "
                 "delete it and download it again"
             )
@@ -80,8 +84,15 @@ class Tower(Checkpoint):
     end: int
 
     def read(self, copy: Path | None = None) -> dict[str, Array]:
-        path = copy or self._download()
-        start = self.start if copy else self.header
+        if copy:
+            return self._tensors(copy, self.start)
+        path = self._download()
+        with suppress(DamagedWeightsError):  # as a power cut can leave it
+            return self._tensors(path, self.header)
+        path.unlink(missing_ok=True)
+        return self._tensors(self._download(), self.header)
+
+    def _tensors(self, path: Path, start: int) -> dict[str, Array]:
         whole = np.memmap(path, np.uint8, "r") if path.stat().st_size else np.zeros(0, np.uint8)
         header, run = whole[: self.header], whole[start : start + self.end - self.start]
         digest = hashlib.sha256(header.data)

@@ -3,10 +3,12 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 
 from cgvqg.arrays import Array
+from cgvqg.errors import CgvqgError
 from cgvqg.machine import cache_folder
 from cgvqg.runtime import Session
 from cgvqg.vision.checkpoints import TEXT_TOWER, TOKENIZER, Folder
@@ -20,6 +22,16 @@ def embed(texts: Sequence[str], folder: Folder = None) -> Array:
     """A vector of length 1 for each text. They are cached, and the tower loads only if one is new."""
     path = cache_folder() / "vision" / f"texts-{TEXT_TOWER.sha256[:8]}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        return _through_cache(path, texts, folder)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise CgvqgError(f"{path}: {error}") from None
+    path.unlink(missing_ok=True)
+    return _through_cache(path, texts, folder)
+
+
+def _through_cache(path: Path, texts: Sequence[str], folder: Folder) -> Array:
     with closing(sqlite3.connect(path, timeout=600)) as cache:
         cache.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
         query = "SELECT vector FROM vectors WHERE text = ?"

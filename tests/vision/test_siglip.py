@@ -1,0 +1,78 @@
+"""SigLIP 2's image tower against transformers, which is given the same tensors."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from transformers import SiglipVisionConfig, SiglipVisionModel
+
+from cgvqg.images import read_photo
+from cgvqg.runtime import Session
+from cgvqg.vision.boxes import patch_shares
+from cgvqg.vision.checkpoints import IMAGE_TOWER
+from cgvqg.vision.siglip import GRID, WIDTH, ImageTower, tower_pixels
+from cgvqg.vision.siglip_graph import image_tower
+
+TEXTS = np.random.default_rng(0).normal(size=(3, WIDTH)).astype(np.float32)
+NO_REGIONS = np.zeros((0, GRID * GRID))
+
+
+@pytest.fixture(scope="module")
+def weights():
+    return IMAGE_TOWER.read()
+
+
+@pytest.fixture(scope="module")
+def reference(weights):
+    model = SiglipVisionModel(SiglipVisionConfig()).eval()
+    tower = getattr(model, "vision_model", model)
+    tower.load_state_dict({name: torch.tensor(each) for name, each in weights.items()}, assign=True)
+    return tower.requires_grad_(False)
+
+
+@pytest.fixture(scope="module")
+def tower():
+    return ImageTower()
+
+
+def seen_by(reference, photo):
+    return reference(pixel_values=torch.tensor(tower_pixels(photo)).permute(0, 3, 1, 2) / 127.5 - 1)
+
+
+def unit(tensor):
+    return torch.nn.functional.normalize(tensor, dim=-1).numpy()
+
+
+def test_the_float_tower_and_the_head_are_siglips(weights, reference, tower, examples):
+    photo = read_photo(examples / "coffee.jpg")
+    expected = seen_by(reference, photo)
+    graph = Session(image_tower(weights, GRID, None).SerializeToString())
+    features, attention = graph(pixels=tower_pixels(photo))
+    np.testing.assert_allclose(features, expected.last_hidden_state[0], atol=0.02)
+
+    patches = replace(tower.encode(photo), features=features, attention=attention)
+    vectors, cosines = patches.pool(NO_REGIONS, TEXTS, whole_first=True)
+    np.testing.assert_allclose(vectors, unit(expected.pooler_output), atol=2e-4)
+    np.testing.assert_allclose(cosines, vectors @ TEXTS.T, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["astronaut", "cat", "coffee"])
+def test_the_int8_tower_is_close(reference, tower, examples, name):
+    photo = read_photo(examples / f"{name}.jpg")
+    (vector,), _ = tower.encode(photo).pool(NO_REGIONS, TEXTS, whole_first=True)
+    assert vector @ unit(seen_by(reference, photo).pooler_output)[0] > 0.97
+
+
+def test_a_region_of_one_patch_is_the_head_on_that_patch(reference, tower, examples):
+    patches, chosen = tower.encode(read_photo(examples / "coffee.jpg")), [0, 90, 195]
+    vectors, _ = patches.pool(np.eye(GRID * GRID)[chosen], TEXTS)
+    expected = reference.head(torch.tensor(patches.features[chosen])[:, None])
+    np.testing.assert_allclose(vectors, unit(expected), atol=2e-4)
+
+
+def test_a_box_describes_its_own_part_of_the_photo(tower, examples):
+    boxes = np.array([[0.3, 0.05, 0.68, 0.7], [0.31, 0.07, 0.68, 0.72], [0.85, 0.6, 1, 1]])
+    patches = tower.encode(read_photo(examples / "coffee.jpg"))
+    (cup, nearly, table), _ = patches.pool(patch_shares(boxes, GRID), TEXTS)
+    assert cup @ nearly > 0.99 > 0.9 > cup @ table
