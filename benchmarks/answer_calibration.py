@@ -3,8 +3,8 @@
 Usage: python benchmarks/answer_calibration.py fit VAL.jsonl
        python benchmarks/answer_calibration.py report TEST.jsonl
 
-`fit` rewrites "probability" and "repeats" in scene/tables/calibration.json. Sure facts veto replies, so run it
-after calibration.py.
+`fit` rewrites "probability" and "repeats" in scene/tables/calibration.json. Sure facts veto replies, so run
+it after calibration.py.
 """
 
 import json

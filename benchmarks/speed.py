@@ -17,7 +17,6 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from cgvqg.vision.appearance import GRID, Appearance
 
 import cgvqg
 from cgvqg import pipeline
@@ -26,6 +25,7 @@ from cgvqg.machine import cores
 from cgvqg.questions.model import QuestionModel
 from cgvqg.questions.writer import Writer
 from cgvqg.runtime import Session
+from cgvqg.vision.appearance import GRID, Appearance
 from cgvqg.vision.detector import CELLS, Detector
 from cgvqg.vision.graph import Graph
 

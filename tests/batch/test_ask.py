@@ -139,7 +139,8 @@ def test_a_file_holds_text_only_on_request(examples, tmp_path):
         [],
         ["--example", "-n", -1],
         ["--example", "--cluster", "unused", "--workers", 2],
-        ["--example", "--answerer", "boxes", "--category", "color"],
+        ["--example", "--answerer", "boxes", "--no-answers"],
+        ["--example", "--level", "tricky"],
     ],
 )
 def test_wrong_usage(arguments):

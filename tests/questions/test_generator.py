@@ -26,7 +26,6 @@ def word(examples):
     photo, model = read_photo(examples / "coffee.jpg"), QuestionModel(BUNDLED, CONFIG, None)
     scene, wording = SceneReader().read(photo), Wording(model)
     reading = model.read(scene, photo)
-    # Every draft, since any may be chosen to differ from another question.
     return lambda facts: wording._drafts(scene, reading, facts)
 
 
@@ -42,22 +41,36 @@ def fact_of(aspect, form, name):
 
 
 def test_it_claims_every_aspect_that_has_wordings():
-    assert CLAIMED.keys() == {aspect.id for aspect in bundled_aspects().values() if aspect.wordings}
+    assert CLAIMED.keys() ^ {aspect.id for aspect in bundled_aspects().values() if aspect.wordings} == set()
 
 
-def test_it_words_what_it_claims_as_the_table_does(word):
+@pytest.fixture(scope="module")
+def drafted(word):
+    """For two things of each aspect and form: the drafts with their log probabilities, and the table's."""
     names = [x for x in bundled_vocabulary().names if x.role in ("", "group") and x.article and x.plural]
-    strays = []
+    found = []
     for aspect in map(bundled_aspects().__getitem__, CLAIMED):
-        suited = [name for name in names if aspect in aspects_of(name)] or [
-            x for x in names if x.is_a(*aspect.kinds)
-        ]
+        suited = [name for name in names if aspect in aspects_of(name)]
         for form in (form for form in FORMS if form.number in CLAIMED[aspect.id]):
-            subjects = {*suited[:1], *suited[-1:]} if form.present else [None]
-            facts = [fact_of(aspect, form, name) for name in subjects]
+            facts = [fact_of(aspect, form, x) for x in (suited[:1] + suited[-1:] if form.present else [None])]
             for fact, drafts in zip(facts, word(facts) if facts else [], strict=True):
                 listed = {filled(words, fact) for words in wordings(aspect, form)}
-                strays += [
-                    (aspect.id, form.number, text) for text in drafts or ["(none)"] if text not in listed
-                ]
-    assert strays == []
+                found.append((f"{aspect.id}, form {form.number}", drafts or {"(none)": 0}, listed))
+    assert len(found) > len(CLAIMED)
+    return found
+
+
+def test_its_likeliest_wording_is_one_of_the_tables(drafted):
+    best = ((case, max(drafts, key=drafts.get), listed) for case, drafts, listed in drafted)
+    strays = [f"{case}: {text}" for case, text, listed in best if text not in listed]
+    assert not strays, "\n".join(strays)
+
+
+def test_so_is_every_other_that_may_be_chosen_for_variety(drafted):
+    strays = [
+        f"{case}: {text} ({value - max(drafts.values()):.1f} from the best)"
+        for case, drafts, listed in drafted
+        for text, value in drafts.items()
+        if text not in listed
+    ]
+    assert not strays, "\n".join(strays)

@@ -29,6 +29,7 @@ def added(vocabulary):
         CLEAN.replace("flange ", "flange_"),
         f"sep=,\nName,Kind\n{CLEAN}",
         f"Seen on the shore,\n\nname,kind\n{CLEAN}",
+        "id,Type,Label,note\n1,bird,dunlin,seen twice\n2,bird,Rüppell's warbler\n3,,flange coupling,rusty",
         f"# ours\n{CLEAN}Dunlin, bird\ndog\n",
         '"dunlin","bird"\n"Rüppell\'s warbler","bird"\n"flange coupling",""',
         "1. dunlin, bird\n2) Rüppell's warbler, bird\n- flange  coupling",
@@ -41,13 +42,13 @@ def test_a_file_as_people_save_it(tmp_path, content):
 
 
 def test_kinds():
-    lines = ["mud duck", "brake shoe", "wader, bird", "dunlin, wader", "painted lady, butterfly"]
+    lines = ["mud duck", "brake shoe", "wader, bird", "dunlin, wader", "American lady, butterfly"]
     assert added(with_names(lines, "names")) == {
         "mud duck": "duck",
         "brake shoe": "object",
         "wader": "bird",
         "dunlin": "wader",
-        "painted lady": "butterfly",
+        "American lady": "butterfly",
     }
 
 
@@ -73,6 +74,8 @@ def test_a_wrong_line_is_named(line, cause):
 def test_too_many_names_and_a_missing_or_empty_file(tmp_path):
     with pytest.raises(UsageError, match="the limit is 20,000"):
         with_names((f"part {number}" for number in range(MAX_NAMES + 1)), "names")
+    with pytest.raises(UsageError, match="it holds no names"):
+        with_names(["name,kind", "# none yet", ""], "names")
     (tmp_path / "empty.txt").touch()
     with pytest.raises(CgvqgError, match=r"empty\.txt: the file is empty"):
         _vocabulary(tmp_path / "empty.txt")
@@ -85,7 +88,7 @@ def test_any_lines_give_names_or_a_message(lines):
     try:
         names = added(with_names(lines, "names"))
     except UsageError as error:
-        assert str(error).startswith("names, line ")
+        assert str(error).startswith(("names, line ", "names: it holds no names"))
     else:
         assert all(word == word.strip() and word.isprintable() for word in names)
 

@@ -30,7 +30,11 @@ def test_there_are_two_thousand_names_that_can_be_said():
 def test_a_word_has_one_sense():
     spellings = Counter(word.casefold() for name in VOCABULARY.names for word in {name.word, *name.also})
     assert [word for word, count in spellings.items() if count > 1] == []
-    assert [name.word for name in VOCABULARY.names if VOCABULARY.find(name.word) is not name] == []
+
+
+def test_a_rows_label_leads_back_to_its_name():
+    """The page and `cgvqg answer` give a row's objects back as boxes."""
+    assert [name.word for name in VOCABULARY.names if VOCABULARY.find(name.label) is not name] == []
 
 
 def test_each_of_cocos_labels_has_one_name():
@@ -61,7 +65,7 @@ def test_all_that_an_aspect_refers_to_exists():
     names, known = {x.name for x in ASPECTS}, {key for name in VOCABULARY.names for key in name.knows}
     for x in ASPECTS:
         assert {*x.kinds, *x.others, *x.needs, *x.without, *x.value_needs.values()} <= WORDS, x.id
-        assert x.source in OF_ONE | OF_TWO and x.relation in ("", *RELATIONS), x.id
+        assert x.source in {*OF_ONE, *OF_TWO, "text"} and x.relation in ("", *RELATIONS), x.id
         assert (
             {x.only, x.among} <= {"", *known} and x.key in {"", *known, *names} and x.given.keys() <= names
         ), x.id

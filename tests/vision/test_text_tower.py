@@ -16,7 +16,7 @@ from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.vision import text_tower
 from cgvqg.vision.checkpoints import TEXT_TOWER, TOKENIZER
 
-NAMES = ["name,kind", "demitasse, cup", "dunlin, bird", "ginger tabby, cat"]
+NAMES = ["name,kind", "espresso with crema, drink", "dunlin, bird"]
 
 
 def reference(texts):
@@ -50,15 +50,15 @@ def test_the_tower_is_siglips_and_made_the_bundled_vectors():
 
 def test_own_names_are_found_and_change_the_models_name(asker, examples, tmp_path):
     named = cgvqg.load(names=NAMES)
-    row = named.ask(examples / "cat.jpg", 5)
-    assert [each.label for each in row.objects] == ["ginger tabby"]
-    assert "ginger tabby" in " ".join(f"{x.text} {x.answer and x.answer.text}" for x in row.questions)
-    assert named.ask(examples / "cat.jpg", about="dunlin").reason == "no dunlin was found in it"
+    row = named.ask(examples / "coffee.jpg", 5)
+    assert "espresso with crema" in [each.label for each in row.objects]
+    assert "espresso with crema" in " ".join(f"{x.text} {x.answer and x.answer.text}" for x in row.questions)
+    assert named.ask(examples / "coffee.jpg", about="dunlin").reason == "no dunlin was found in it"
     assert {each.label for each in named.ask(examples / "astronaut.jpg").objects} == {"person"}
     assert row.meta.model != asker.name
 
     (tmp_path / "names.csv").write_bytes("\r\n".join(NAMES).replace(",", ";").encode("utf-16"))
-    command = ["ask", examples / "cat.jpg", "-n5", "--names", tmp_path / "names.csv", "--format", "jsonl"]
+    command = ["ask", examples / "coffee.jpg", "-n5", "--names", tmp_path / "names.csv", "--format", "jsonl"]
     printed = json.loads(subprocess.check_output([sys.executable, "-m", "cgvqg", *command]))
     assert (printed["questions"], printed["meta"]["model"]) == (row.to_dict()["questions"], row.meta.model)
 

@@ -277,6 +277,6 @@ def test_an_export_reads_no_path_from_a_row(url, row, examples):
     named = {**row, "image": str(examples / "coffee.jpg"), "digest": None}
     assert export(url, "html", [named], []).status_code == 422
     refused = export(url, "html", [named], [("x.jpg", b"text")])
-    assert (refused.status_code, "not the photo" in refused.json()["detail"]) == (422, True)
+    assert (refused.status_code, "not an image" in refused.json()["detail"]) == (422, True)
     assert str(examples) not in export(url, "csv", [named], []).text
     assert "line 2" in export(url, "csv", [row, {}], []).json()["detail"]

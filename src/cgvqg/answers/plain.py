@@ -1,4 +1,4 @@
-"""Recognize the typed questions that boxes can settle. Our own come with their facts, and are never parsed."""
+"""Recognize the typed questions that boxes can settle. Our own come with their facts."""
 
 import re
 from typing import Literal, NamedTuple

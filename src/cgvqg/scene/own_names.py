@@ -12,10 +12,12 @@ from cgvqg.text.sensitive import PERSON_NOUNS
 
 MAX_NAMES = 20_000
 MAX_LENGTH = 80
+MOST_TITLES = 2  # lines above a header
 _SEPARATOR = re.compile(r"[,;:|\t]|\s[-\u2013\u2014]\s|\((?=[^()]*\)$)")
 _BULLET = re.compile(r"^(?:[-*\u2022]|\d+[.)])\s+")
 _COMMENT = re.compile(r"#|sep=", re.IGNORECASE)  # the second is Excel's note of its separator
-_HEADERS = {"name", "names", "label", "labels", "word", "words"}
+_NAME_HEADERS = {"name", "names", "label", "labels", "word", "words"}
+_KIND_HEADERS = {"kind", "type", "category", "group"}
 
 
 def label_name(label: str, vocabulary: Vocabulary) -> Name:
@@ -25,7 +27,7 @@ def label_name(label: str, vocabulary: Vocabulary) -> Name:
 
 
 def own_name(label: str, vocabulary: Vocabulary) -> Name:
-    """For a label that the vocabulary lacks. "Hex_nut" and "hex nut" are one name, and a "nurse" is a person."""
+    """For a label that the vocabulary lacks. "Hex_nut" is "hex nut", and a "nurse" is a person."""
     # Short words in capitals are taken for abbreviations.
     words = [x if x.isupper() and len(x) <= 3 else x.lower() for x in label.replace("_", " ").split()]
     if not any(map(str.isalnum, label)):
@@ -45,31 +47,44 @@ def _new_name(word: str, vocabulary: Vocabulary, kind: Name | None = None) -> Na
 def with_names(lines: Iterable[str], source: str) -> Vocabulary:
     """The bundled vocabulary, and a name for each line: "dunlin", or "dunlin, bird"."""
     added: dict[str, Name] = {}
-    for number, line in enumerate(lines, 1):
-        word, *kinds = _cells(line) or [""]
-        if word.casefold() in _HEADERS and len(added) <= 2:
-            added.clear()  # what stands above a header is a title
-        elif word and not _COMMENT.match(word):
-            try:
-                if name := _listed_name(word, kinds, added):
-                    added.setdefault(word.casefold(), name)
-            except UsageError as error:
-                raise UsageError(f"{source}, line {number}: {error}") from None
-        if len(added) > MAX_NAMES:
-            raise UsageError(f"{source}: the limit is {MAX_NAMES:,} names")
+    for number, (word, *kinds) in _rows(lines, source):
+        try:
+            if name := _listed_name(word, kinds, added):
+                added.setdefault(word.casefold(), name)
+        except UsageError as error:
+            raise UsageError(f"{source}, line {number}: {error}") from None
     return Vocabulary([*bundled_vocabulary().names, *added.values()])
 
 
-def _cells(line: str) -> list[str]:
-    parts = _SEPARATOR.split(_BULLET.sub("", line.strip()))
-    return [cell for part in parts if (cell := " ".join(part.replace("_", " ").split()).strip("\"') "))]
+def _rows(lines: Iterable[str], source: str) -> list[tuple[int, list[str]]]:
+    """Each line's number and cells. Under a header, those are the name's and the kind's alone."""
+    rows: list[tuple[int, list[str]]] = []
+    columns: list[int] = []
+    for number, line in enumerate(lines, 1):
+        parts = [] if _COMMENT.match(line.strip()) else _SEPARATOR.split(_BULLET.sub("", line.strip()))
+        cells = [" ".join(part.replace("_", " ").split()).strip("\"') ") for part in parts]
+        plain = [cell.casefold() for cell in cells]
+        if not columns and len(rows) <= MOST_TITLES and not _NAME_HEADERS.isdisjoint(plain):
+            headers = _NAME_HEADERS, _KIND_HEADERS
+            columns = [plain.index(min(found)) for each in headers if (found := each.intersection(plain))]
+            rows.clear()
+            continue
+        if columns:
+            cells = [cells[column] if column < len(cells) else "" for column in columns]
+        if any(cells[:1] if columns else cells):
+            rows.append((number, list(filter(None, cells))))
+        if len(rows) > MAX_NAMES:
+            raise UsageError(f"{source}: the limit is {MAX_NAMES:,} names")
+    if not rows:
+        raise UsageError(f"{source}: it holds no names")
+    return rows
 
 
 def _listed_name(word: str, kinds: list[str], added: dict[str, Name]) -> Name | None:
     """None if the bundled vocabulary has it."""
     bundled = bundled_vocabulary()
     if len(word) > MAX_LENGTH or not word.isprintable() or not any(map(str.isalnum, word)):
-        raise UsageError(f"not a name of at most {MAX_LENGTH} characters")
+        raise UsageError(f"not a name of at most {MAX_LENGTH} printable characters: {word[:40]!r}")
     if len(kinds) > 1:
         raise UsageError("expected one name, then perhaps its kind, as in: dunlin, bird")
     kind = added.get(kinds[0].casefold()) or bundled.find(kinds[0]) if kinds else None
@@ -82,7 +97,7 @@ def _listed_name(word: str, kinds: list[str], added: dict[str, Name]) -> Name | 
                 f"use a longer name, such as '{word} {kind.word}'"
             )
         return None
-    # With its kind, a "painted lady" is a butterfly.
+    # With its kind, an "American lady" is a butterfly.
     if (word if kind else word.split()[-1]).lower() in PERSON_NOUNS or (kind and kind.is_a(PERSON)):
         hint = "" if kind else f"; if {word!r} is no person, give its kind"
         raise UsageError(f"people are never given a name other than 'person'{hint}")

@@ -37,16 +37,13 @@ _CRUDE = with_plurals(
 )
 UNSAFE_WORDS = GENDERED_NOUNS | GENDERED_PRONOUNS | _GENDER_AND_AGE | _ORIGIN | _RELATIONS | _LOOKS | _CRUDE
 """Words that no question may hold."""
-PERSON_NOUNS = (
-    PEOPLE
-    | GENDERED_NOUNS
-    | with_plurals(
-        """adult senior policeman policewoman fireman waiter waitress actor actress hostess nun monk priest imam rabbi
-    muslim jew mother father parent son daughter brother sister husband wife grandmother grandfather nurse doctor
-    teacher pupil patient dancer singer musician swimmer employee visitor shopper"""
-    )
+_OTHER_PEOPLE = with_plurals(
+    """adult senior policeman policewoman fireman waiter waitress actor actress hostess nun monk priest imam
+    rabbi muslim jew mother father parent son daughter brother sister husband wife grandmother grandfather
+    nurse doctor teacher pupil patient dancer singer musician swimmer employee visitor shopper"""
 )
-"""Words that can only name a person."""
+PERSON_NOUNS = PEOPLE | GENDERED_NOUNS | _OTHER_PEOPLE
+"""Words for a person, of any age, role or faith."""
 
 # Harmless of a building or a meal, and a guess when said of a person.
 _IDENTITY = word_set(
