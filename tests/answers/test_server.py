@@ -155,7 +155,7 @@ def test_confidence_with_and_without_logprobs(mock):
         server.script = list(script)
         return answerer.answer(PIXELS, QUESTION)[0].confidence
 
-    default = cgvqg.answers.witnessed.MIN_CONFIDENCE
+    default = cgvqg.answers.language_model.MIN_CONFIDENCE
     assert confidence(says("cat", 0.98)) > default > confidence(says("cat", 0.3))
     steady = confidence(says("cat"), says("A cat."))
     wavering = confidence(says("cat"), says("cat"), says("cat"), says("dog"))
@@ -330,12 +330,15 @@ def test_a_server_that_turns_to_refusing_everything_is_not_blamed_on_the_photo(m
     assert not isinstance(error.value, cgvqg.PhotoError)
 
 
+ALL_OPEN = ["-n", "3", "--min-confidence", "1"]  # so that the facts leave the server something to answer
+
+
 def command(*arguments):
     return subprocess.run([sys.executable, "-m", "cgvqg", *arguments], capture_output=True, text=True)
 
 
 def test_ask_goes_on_past_a_refused_photo_and_so_does_its_resumption(mock, examples, tmp_path):
-    options = ["-n", "1", "--answerer", mock(refusing_squares()).url, "-o", tmp_path / "out.jsonl"]
+    options = [*ALL_OPEN, "--answerer", mock(refusing_squares()).url, "-o", tmp_path / "out.jsonl"]
     for count in ("2 photos done, 1 failed", "0 photos done, 2 already in the file, 1 failed"):
         run = command("ask", examples, *options)
         refusal, last = run.stderr.splitlines()
@@ -345,7 +348,10 @@ def test_ask_goes_on_past_a_refused_photo_and_so_does_its_resumption(mock, examp
 
 
 def test_answer_keeps_the_row_of_a_refused_photo(mock, asker, examples, tmp_path):
-    rows = [asker.ask(examples / name, n=1).to_json() + "\n" for name in ("astronaut.jpg", "cat.jpg")]
+    rows = [
+        asker.ask(examples / name, n=1, answers=False).to_json() + "\n"
+        for name in ("astronaut.jpg", "cat.jpg")
+    ]
     (file := tmp_path / "rows.jsonl").write_text("".join(rows))
     run = command("answer", file, "-o", file, "--answerer", mock(refusing_squares()).url)
     assert run.returncode == 1
@@ -358,7 +364,7 @@ def test_a_server_that_refuses_everything_stops_a_run_at_once(mock, asker, examp
     for number in range(40):
         shutil.copy(examples / "coffee.jpg", tmp_path / f"{number}.jpg")
     server = mock((400, {}, b"unknown model"))
-    run = command("ask", tmp_path, "-n", "1", "--workers", "1", "--answerer", server.url)
+    run = command("ask", tmp_path, *ALL_OPEN, "--workers", "1", "--answerer", server.url)
     (line,) = run.stderr.splitlines()
     assert (run.returncode, run.stdout, "unknown model" in line) == (1, "", True)
     assert len(server.requests) < 40

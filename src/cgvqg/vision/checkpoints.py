@@ -111,7 +111,7 @@ class Tower(Checkpoint):
         """The header and the run, one after the other. An interrupted download goes on where it stopped."""
         from filelock import FileLock
         from huggingface_hub import get_session, hf_hub_url
-        from huggingface_hub.utils import build_hf_headers
+        from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
         from tqdm import tqdm
 
         path = cache_folder() / "downloads" / f"{self.name}-{self.sha256[:8]}.part"
