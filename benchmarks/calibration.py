@@ -2,9 +2,10 @@
 
 Usage: calibration.py DATA [--checks-only] [--curves]
 
-DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on `val` and the
-first training photos. Detections of what the photo is of also count on everyday/val, where the detector meets things that it
-has no label for. Names, places and aspects are fitted to checks.tsv: model-labelled, on the same photos.
+DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on `val`
+and the first training photos. Large detections also count on everyday/val, where the detector meets things
+that it has no label for. Names, places and aspects are fitted to checks.tsv, which is model-labelled on the
+same photos.
 
 Each aspect's line is cross-validated: every check is judged by weights that were fitted without it.
 """
@@ -83,7 +84,7 @@ def counts_and_absences(reader, coco):
 
 
 def fit_values(aspect, cases):
-    """A softmax over the aspect's outcomes, from (signs, vector, true values), pulled toward the zero-shot one."""
+    """A softmax over its outcomes, from (signs, vector, true values), pulled toward the zero-shot one."""
     values = outcomes(aspect)
     evidence, vectors = (torch.tensor(np.array([case[part] for case in cases])).float() for part in (0, 1))
     true = torch.tensor([[value in right for value in values] for *_, right in cases])

@@ -2,7 +2,7 @@
 
     python benchmarks/detector_ranges.py PHOTOS > src/cgvqg/vision/detr_ranges.json
 
-Two dozen varied photos are enough. Raise GRAPH_VERSION in vision/weights.py afterwards.
+Two dozen varied photos are enough. Raise GRAPH_VERSION in vision/graph_cache.py afterwards.
 """
 
 import json
@@ -12,9 +12,9 @@ from itertools import islice
 import numpy as np
 
 from cgvqg.images import find_photos, read_photo
+from cgvqg.vision.checkpoints import DETR
 from cgvqg.vision.detector import detector_inputs
 from cgvqg.vision.detr_graph import backbone_probe
-from cgvqg.vision.checkpoints import DETR
 
 TAIL = 1e-5  # the share of values that may be clipped at each end
 

@@ -21,18 +21,17 @@ import numpy as np
 import cgvqg
 from cgvqg import pipeline
 from cgvqg.images import find_photos
-from cgvqg.machine import cores
+from cgvqg.machine import cache_folder, cores
 from cgvqg.questions.model import QuestionModel
 from cgvqg.questions.writer import Writer
 from cgvqg.runtime import Session
-from cgvqg.vision.appearance import GRID, Appearance
-from cgvqg.vision.detector import CELLS, Detector
+from cgvqg.scene.finding import Finder
+from cgvqg.vision.detector import Detector
 from cgvqg.vision.graph import Graph
+from cgvqg.vision.siglip import GRID, ImageTower
 
 ASK = [sys.executable, "-m", "cgvqg", "ask", "-n", "5"]
-# Multiply-adds, from the networks' sizes: ResNet-50 takes 4.09 G for 49 cells.
-DETECTOR_WORK = CELLS * (4.09e9 / 49 + 2048 * 256 + 6 * (1.31e6 + 2 * 256**2)) + 100 * 6 * 1.44e6
-APPEARANCE_WORK = (GRID**2 + 1) * 12 * (12 * 384**2 + 2 * GRID**2 * 384)
+TOWER_WORK = GRID**2 * 12 * (12 * 768**2 + 2 * GRID**2 * 768)  # multiply-adds
 
 
 def run(command, **environment):
@@ -90,10 +89,11 @@ def print_stages(photos):
 
     stages = {
         "decode": (pipeline, "read_photo", None),
-        "detect": (Detector, "detect", DETECTOR_WORK),
-        "appearance": (Appearance, "describe", APPEARANCE_WORK),
+        "detect": (Detector, "detect", None),
+        "image tower": (ImageTower, "encode", TOWER_WORK),
+        "name the things": (Finder, "things", None),
         "encode and select": (QuestionModel, "read", None),
-        "draft, check and choose": (Writer, "write", None),
+        "find, choose and word facts": (Writer, "write", None),
     }
     for name, (owner, attribute, _) in stages.items():
         setattr(owner, attribute, timed(name, getattr(owner, attribute)))
@@ -116,6 +116,7 @@ def main():
 
     run([*ASK, photos[0]])  # fills the caches
     with tempfile.TemporaryDirectory() as empty:
+        Path(empty, "downloads").symlink_to(cache_folder() / "downloads")
         first_use, first_memory, _ = run([*ASK, photos[0]], CGVQG_CACHE=empty)
     alone = statistics.median(run([*ASK, photo])[0] for photo in photos[:7])
     seconds, memory, _ = run([*ASK, arguments.photos])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cgvqg.errors import UsageError
 from cgvqg.results.rows import LEVELS
 from cgvqg.scene.lettering import TEXT_CATEGORY
+from cgvqg.scene.own_names import own_name
 from cgvqg.scene.vocabulary import bundled_vocabulary
 from cgvqg.spelling import plain_name
 
@@ -83,7 +84,8 @@ def checked_request(
     answers: bool = True,
     answerer: "Answerer | None" = None,
 ) -> Request:
-    if level is not None and (level := plain_name(str(level))) not in LEVELS:
+    named_level = None if level is None else plain_name(str(level))
+    if named_level not in (None, *LEVELS):
         raise UsageError(f"unknown level {level!r}; choose from {', '.join(LEVELS)}")
     if answerer and not answers:
         raise UsageError("an answerer cannot be used where answers are turned off")
@@ -94,13 +96,15 @@ def checked_request(
         raise UsageError(f"n is {count}; the limit is {MAX_QUESTIONS} questions a photo")
     subject: str | int | None = None
     if isinstance(about, str) and about.strip():
-        name = bundled_vocabulary().find(about)
-        subject = name.everyday.label if name else " ".join(about.split())
+        name = bundled_vocabulary().find(about) or own_name(about, bundled_vocabulary())
+        subject = name.everyday.label if name in bundled_vocabulary().index else " ".join(about.split())
     elif about is not None:
         subject = _whole_number(about, "about, unless it is a label,", 0)
     least = None if threshold is None else float(threshold)
     named = _categories(known, categories)
-    return Request(count, named, least, subject, level, bool(answers), answerer.name if answerer else None)
+    return Request(
+        count, named, least, subject, named_level, bool(answers), answerer.name if answerer else None
+    )
 
 
 def label_or_index(about: str | None) -> str | int | None:

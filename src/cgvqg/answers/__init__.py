@@ -25,7 +25,7 @@ def load_answerer(
     """Load "local" (SmolVLM), "boxes", or the OpenAI-compatible server at a URL.
 
     `model` is the server's model, or a folder with a SmolVLM. An answer below `min_confidence` is None.
-    `device` is where SmolVLM runs, by default on a GPU if there is one. `vision` is the vision weights' folder.
+    `device` is where SmolVLM runs, by default on a GPU if there is one. `vision` is as for `load`.
     """
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise UsageError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from cgvqg.questions.slots import fillers
 from cgvqg.scene.facts import YES_NO, Fact
 from cgvqg.scene.referents import Referent, in_general
-from cgvqg.scene.things import Scene
+from cgvqg.scene.things import Scene, Thing
 
 STEM = 4  # letters by which "surfing" is known in "surfboard"
 
@@ -34,7 +34,7 @@ def side_by_side(scene: Scene, facts: Sequence[Fact]) -> list[Fact] | None:
 
 
 def tells(text: str, fact: Fact) -> bool:
-    """Whether the text holds the fact's answer. To name a color, or one of two compared things, tells nothing."""
+    """Whether the text holds the fact's answer. A color, or one of two compared things, tells nothing."""
     if (
         fact.value is None
         or fact.value in YES_NO
@@ -47,9 +47,7 @@ def tells(text: str, fact: Fact) -> bool:
     )
 
 
-def _without_name(
-    scene: Scene, fact: Fact, referent: Referent | None, hidden: set[object]
-) -> Referent | None:
+def _without_name(scene: Scene, fact: Fact, referent: Referent | None, hidden: set[Thing]) -> Referent | None:
     if referent is None or hidden.isdisjoint(referent.things) or referent.name is not referent.thing.name:
         return referent
     if fact.aspect.needs_name:

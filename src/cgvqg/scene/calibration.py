@@ -38,5 +38,5 @@ def fitted() -> dict[str, dict[str, float]]:
 
 @cache
 def probes() -> dict[str, Array]:
-    """For the aspects with checks enough: a row for each value, whose product with a region's vector is added."""
+    """For the aspects with checks enough: a row for each value, to multiply a region's vector by."""
     return {name: rows.astype("float32") for name, rows in load_file(PROBES).items()}

@@ -91,7 +91,7 @@ def is_riding(person: Box, thing: Box) -> bool:
 
 def is_closer(a: Box, b: Box) -> bool:
     """For things that stand on one surface, the nearer one ends lower in the photo."""
-    return a.bottom - b.bottom > 0.14 and a.area > b.area and a.share_in(b) + b.share_in(a) < 0.1
+    return a.bottom - b.bottom > 0.14 and 1 < a.area / b.area < 12 and a.share_in(b) + b.share_in(a) < 0.1
 
 
 # Whether the second thing is that to the first: "left" means that it is on the first one's left.

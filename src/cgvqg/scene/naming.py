@@ -30,7 +30,7 @@ class Namer:
         return SCALE * float(cosines[self._rows(among, without)].max())
 
     def ranked(self, cosines: Array, kind: Name, under: Name) -> Iterator[Name]:
-        """The names of a kind that the region is far less like than it is like `under`, the likeliest first."""
+        """The names of a kind that the region is far less like than `under`, the likeliest first."""
         if under in self.vocabulary.index:
             rows = self._rows((kind.word,), ())
             rows = rows[SCALE * cosines[rows] < self.best(cosines, (under.word,)) - RULED_OUT]

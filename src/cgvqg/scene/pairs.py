@@ -29,7 +29,8 @@ def relation(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
     rivals = [x for x in scene.rivals(thing.name, [thing]) if x.confidence > LIKELY]
     if aspect.phrase and any(holds(x.box, other.box) and x.box.area > 0.3 * thing.box.area for x in rivals):
         return
-    yield naming(scene, aspect, subject, other.name, other.confidence * aspect.trust, found)
+    if other.sure_name:  # or even the question would be a guess
+        yield naming(scene, aspect, subject, other.name, other.confidence * aspect.trust, found)
 
 
 def order(scene: Scene, aspect: Aspect, a: Referent, b: Referent, known: Known) -> Iterator[Fact]:
@@ -97,7 +98,7 @@ def total(scene: Scene, aspect: Aspect, a: Referent, b: Referent, known: Known) 
 
 
 def beside(scene: Scene, aspect: Aspect, a: Referent, b: Referent, known: Known) -> Iterator[Fact]:
-    """Whether there is one on a given side of the other thing. A no needs every such thing on the far side."""
+    """Whether there is one on a given side of the other thing. A no needs them all on the far side."""
     if (sides := _sides(scene, a, b)) and a.name.article and a.thing.box.area < b.thing.box.area * 4:
         side = "left" if len(a.name.word + b.name.word) % 2 else "right"  # so that a yes is as likely as a no
         is_there = any(thing in a.things for thing in sides[side])

@@ -12,7 +12,7 @@ from cgvqg.scene.embeddings import Embeddings
 from cgvqg.scene.finding import BANDS, BOXLESS, MOST_EXAMINED, Detection, Finder, examined
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer
-from cgvqg.scene.own_names import own_name
+from cgvqg.scene.own_names import label_name
 from cgvqg.scene.regions import SCENE, Looks, Region
 from cgvqg.scene.things import Scene, Thing
 from cgvqg.scene.vocabulary import VOCABULARY, Vocabulary, bundled_vocabulary
@@ -68,13 +68,13 @@ class SceneReader:
         return Finder(self.namer, looks, detections), looks, worth_a_look
 
     def _cells(self, looks: Looks) -> int:
-        """Where the photo is plainly of a thing that the detector has no label for, a coarse search will do."""
+        """Where the photo is plainly of a thing that the detector lacks, a coarse search will do."""
         subject = self.namer.shares(looks[SCENE].cosines).narrowest(PLAINLY)
         is_other = subject and not subject.everyday.role and not subject.is_a(*BOXLESS)
         return FEW_CELLS if subject and is_other and not subject.everyday.coco else CELLS
 
     def _given(self, given: DetectedObject, photo: Photo) -> Thing:
-        name = self.vocabulary.find(given.label) or own_name(given.label, self.vocabulary)
+        name = label_name(given.label, self.vocabulary)
         return Thing(dict.fromkeys(name.lineage, given.score), _box(given, photo), given.label, given.label)
 
 

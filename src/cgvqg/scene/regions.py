@@ -53,7 +53,7 @@ class Looks:
             self._seen |= zip(new, map(Look, *seen), strict=True)
 
     def close_up(self, box: Box) -> Array:
-        """The cosines of a crop around the box. It shows more than the box's few patches, but costs a pass."""
+        """The cosines of a crop around the box. It shows more than its few patches, but costs a pass."""
         if (region := Region("close-up", box)) not in self._seen:
             pixels = self._photo.pixels
             corners = np.clip(box.part(-0.4, -0.4, 1.4, 1.4), 0, 1) * (pixels.size * 2)

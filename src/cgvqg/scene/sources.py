@@ -140,7 +140,7 @@ def known(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
 
 @cache
 def _known_values(vocabulary: Vocabulary, key: str, unlike: Name) -> list[str]:
-    """Where values are many, as purposes are, only those of the things least like this one are surely wrong."""
+    """Where values are many, as purposes are, only those of quite other things are surely wrong."""
     names = [name for name in vocabulary.names if key in name.knows]
     values = list(dict.fromkeys(name.knows[key] for name in names))
     if len(values) < 30:
@@ -222,7 +222,7 @@ def naming(
 
 
 def decoys(scene: Scene, answer: Name, region: Region, kind: Name | None) -> tuple[str, ...]:
-    """Names of the same kind that are near enough to tempt, but that neither the region nor the photo shows."""
+    """Names of the same kind that are near enough to tempt, but that the photo does not show."""
     if kind is None:
         return ()
     seen = [thing.name for thing in (*scene.things, *scene.surroundings)]

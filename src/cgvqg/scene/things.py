@@ -65,7 +65,7 @@ class Scene:
         return True if shares["outdoors"] > 0.6 else False if shares["indoors"] > 0.6 else None
 
     def values(self, aspect: Aspect, region: Region, among: Sequence[str] = ()) -> dict[str, float]:
-        """The chance of each of an aspect's values, or of those `among` them, and that it has none of them."""
+        """The chance of each of an aspect's values, or of those `among` them, and of none of them."""
         return value_chances(self.looks, self.namer.embeddings, aspect, region, among)
 
     def vouching_for(self, index: int) -> "Scene":

@@ -20,7 +20,7 @@ def outcomes(aspect: Aspect) -> list[str]:
 
 
 def signs(looks: Looks, embeddings: Embeddings, aspect: Aspect, region: Region) -> Array:
-    """By outcome and sign: its likeliest sense's logit in the region and in the photo, and its share of pixels."""
+    """By outcome and sign: its best sense's logit in the region and the photo, and its share of pixels."""
     found = np.zeros((len(outcomes(aspect)), len(SIGNS)))
     cosines = np.array([looks[each].cosines[embeddings.rows[aspect.id]] for each in (region, SCENE)])
     logits = SCALE * np.maximum.reduceat(cosines, aspect.first_senses, axis=1)
@@ -37,7 +37,7 @@ def signs(looks: Looks, embeddings: Embeddings, aspect: Aspect, region: Region) 
 def value_chances(
     looks: Looks, embeddings: Embeddings, aspect: Aspect, region: Region, among: Sequence[str]
 ) -> dict[str, float]:
-    # Its own calibration, or that of the aspect whose variant it is, or that for one which is not measured yet.
+    # Its own calibration, or that of the aspect that it varies, or that for one which is not measured yet.
     model = next(name for name in (aspect.id, aspect.name, "look") if name in fitted())
     weights, values = fitted()[model], outcomes(aspect)
     logits = (signs(looks, embeddings, aspect, region) * [weights.get(sign, 0) for sign in SIGNS]).sum(axis=1)

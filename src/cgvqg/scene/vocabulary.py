@@ -1,4 +1,4 @@
-"""The names that things can have, each below a kind: beetle, insect, animal. docs/tables.md has the format."""
+"""The names of things, each below a kind: beetle, insect, animal. docs/tables.md has the format."""
 
 import csv
 from collections import defaultdict
