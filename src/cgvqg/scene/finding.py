@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
@@ -12,8 +12,9 @@ from cgvqg.arrays import Array, softmax
 from cgvqg.scene.calibration import Evidence, chance, log_odds
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer, Shares
+from cgvqg.scene.people import PERSON_LIKE, PeopleGuard
 from cgvqg.scene.regions import SCENE, Looks, Region
-from cgvqg.scene.things import SURE, Thing
+from cgvqg.scene.things import SURE, Detection, Thing
 from cgvqg.scene.vocabulary import ANIMAL, NOTHING, OBJECT, PERSON, PLACE, STUFF, Name
 
 BOXLESS = (PLACE, STUFF, NOTHING)
@@ -30,18 +31,6 @@ LEAST_LOGIT = 9.5  # a photo that is less like every name than this is of none
 CELLS = 7  # a side, in the search for the subject's box
 HEAT = 7.0  # logits from the cell that is least like the subject to the one that is most
 BANDS = [Region("sky"), Region("middle"), Region("ground")]
-# What the detector takes for people, and what people are taken for. Their clothes are no rivals.
-PERSON_LIKE = (ANIMAL, "toy", "sculpture", "artwork", "figurine", "mannequin")
-
-
-@dataclass(frozen=True)
-class Detection:
-    name: Name
-    score: float
-    box: Box
-
-    def as_thing(self, confidence: float) -> Thing:
-        return Thing(dict.fromkeys(self.name.lineage, confidence), self.box, self.name.coco)
 
 
 def examined(detections: Sequence[Detection]) -> list[Detection]:
@@ -53,6 +42,7 @@ class Finder:
     def __init__(self, namer: Namer, looks: Looks, detections: Sequence[Detection]) -> None:
         self._examined = examined(detections)
         self._namer, self._looks, self._detections = namer, looks, detections
+        self._guard = PeopleGuard(namer, looks, detections)
         self._whole = looks[SCENE].cosines
 
     def evidence(self, detection: Detection) -> Evidence:
@@ -79,6 +69,8 @@ class Finder:
     def things(self) -> tuple[list[Thing], Thing | None, list[Thing]]:
         """The things, surest first; the subject among them; and the doubts."""
         named = [self._named(each) for each in self._examined]
+        suspect = [thing for thing in named if self._guard.doubts_box(thing)]
+        named = [thing for thing in named if thing not in suspect]
         subject = self._subject(named)
         if subject and subject.box not in [thing.box for thing in named]:
             named.append(subject)
@@ -86,6 +78,7 @@ class Finder:
         doubts = [
             each.as_thing(each.score * LISTED) for each in self._detections if each not in self._examined
         ]
+        doubts += [replace(thing, chances=dict.fromkeys(thing.chances, LISTED)) for thing in suspect]
         named = [subject if subject and subject.box == thing.box else thing for thing in named]
         for thing in sorted(named, key=lambda x: (not x.name.is_a(PERSON), x is not subject, -x.confidence)):
             if not any(_is_same(thing, other) for other in things):
@@ -213,7 +206,7 @@ class Finder:
         if not name.kind:
             return None  # "an object", which could be anywhere
         subject = replace(subject, box=self._box_of(name, [x.box for x in named if x.confidence > SURE]))
-        return None if self._may_be_a_person(subject) else subject
+        return None if self._guard.doubts_subject(subject) else subject
 
     def _box_of(self, name: Name, taken: Sequence[Box]) -> Box:
         """Around the cells that look most like it, or a detection of any label that covers much the same."""
@@ -234,22 +227,6 @@ class Finder:
             each.box for each in self._detections if each.box.overlap(around) > 0.45 and each.box not in taken
         ]
         return max(boxes, key=around.overlap, default=around)
-
-    def _may_be_a_person(self, thing: Thing) -> bool:
-        """Calling a person anything else is the worst mistake, so either model's suspicion is enough."""
-        person = self._namer.vocabulary[PERSON]
-        regions = (SCENE, Region("box", thing.box))
-        suspicion = min(self._namer.shares(self._looks[region].cosines)[person] for region in regions)
-        people = [
-            x
-            for x in self._examined
-            if x.name is person and x.box.share_in(thing.box) + thing.box.share_in(x.box) > 0.7
-        ]
-        if people and thing.name.is_a("clothing"):
-            return True  # what they wear is a fact about them
-        scores = [x.score for x in people if 0.25 < x.box.area / thing.box.area < 2]
-        is_beyond_doubt = thing.name.is_a(*PERSON_LIKE) and thing.confidence > 0.85 and suspicion < 0.005
-        return suspicion > 0.2 or (max(scores, default=0) > 0.5 and not is_beyond_doubt)
 
 
 def _thing(model: str, name: Name, shares: Shares, evidence: Evidence) -> Thing:

@@ -39,6 +39,16 @@ class Thing:
         return next((name for name, p in self.chances.items() if p >= SURE and name.role != "hidden"), None)
 
 
+@dataclass(frozen=True)
+class Detection:
+    name: Name
+    score: float
+    box: Box
+
+    def as_thing(self, confidence: float) -> Thing:
+        return Thing(dict.fromkeys(self.name.lineage, confidence), self.box, self.name.coco)
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     looks: Looks
