@@ -102,8 +102,8 @@ class QuestionModel:
         (gates,) = self._facts(
             aspect=np.array([self._aspects[fact.aspect.id] for fact in facts]),
             form=np.array([form_of(fact).number for fact in facts]),
-            subject=scene.namer.meanings([fact.subject and fact.subject.name for fact in facts]),
-            other=scene.namer.meanings([fact.other and fact.other.name for fact in facts]),
+            subject=scene.namer.meanings([fact.subject.name if fact.subject else None for fact in facts]),
+            other=scene.namer.meanings([fact.other.name if fact.other else None for fact in facts]),
         )
         return gates
 

@@ -36,8 +36,8 @@ def prepare(
     if preset.photos_only:
         text.skipped[source.uncovered] = sum(len(x.questions) for x in examples if not source.covers(x))
         examples = list(filter(source.covers, examples))
-    pairs = [(example, lessons) for example in examples if (lessons := text.lessons(example))]
-    examples, lessons = [example for example, _ in pairs], [lessons for _, lessons in pairs]
+    pairs = [(example, own) for example in examples if (own := text.lessons(example))]
+    examples, lessons = [example for example, _ in pairs], [own for _, own in pairs]
     if guided := preset.architecture.guided:
         # Which words become slots depends on what each photo holds, unless only the table's wordings count.
         seen = repeat(None) if preset.only_aspects else _regions(examples, source)

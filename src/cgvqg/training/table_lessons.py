@@ -55,8 +55,8 @@ class TableLessons:
 
     def of_each_form(self, count: int) -> Drawn:
         """`count` lessons for every form of every aspect."""
-        forms = self._rows[:, 1:3].unique(dim=0, return_inverse=True)[1]
-        shares = (forms == forms.unique()[:, None]) * self._shares
+        forms = self._rows[:, 1] * len(FORMS) + self._rows[:, 2]
+        shares = (forms == torch.unique(forms)[:, None]) * self._shares
         return self._lessons(torch.multinomial(shares, count, replacement=True).ravel(), torch.device("cpu"))
 
     def _lessons(self, chosen: Tensor, device: torch.device) -> Drawn:
