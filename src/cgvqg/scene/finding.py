@@ -202,7 +202,7 @@ class Finder:
         ]:
             found = max(alike, key=lambda x: x.box.area * x.confidence)
             narrower, wider = (subject, found) if name.is_a(found.name.word) else (found, subject)
-            return replace(found, chances=_merged(narrower, wider), evidence=narrower.evidence)
+            return replace(found, chances=_merged(narrower, wider), evidence=subject.evidence)
         if not name.kind:
             return None  # "an object", which could be anywhere
         subject = replace(subject, box=self._box_of(name, [x.box for x in named if x.confidence > SURE]))

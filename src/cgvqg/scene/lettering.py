@@ -12,7 +12,7 @@ from cgvqg.scene.geometry import Box, is_left_of
 from cgvqg.scene.naming import Shares
 from cgvqg.scene.referents import Referent, referents
 from cgvqg.scene.regions import Region
-from cgvqg.scene.things import SURE, Scene, Thing
+from cgvqg.scene.things import SURE, SURE_OF_AN_OBJECT, Scene, Thing
 from cgvqg.scene.vocabulary import PERSON, TABLES
 from cgvqg.text.sensitive import UNSAFE_WORDS
 from cgvqg.text.words import word_set
@@ -62,9 +62,14 @@ def with_sign(scene: Scene, lines: Sequence[Line]) -> Scene:
     # The tower and the legible words together make it sure, though neither is calibrated.
     known = {x for line in main if (x := _bearer(scene, line)) and x.name.is_a(SIGN)}
     if not known:
-        return replace(scene, things=[*scene.things, Thing(dict.fromkeys(sign.lineage, SURE), _around(main))])
+        return replace(
+            scene,
+            things=[*scene.things, Thing(dict.fromkeys(sign.lineage, SURE_OF_AN_OBJECT), _around(main))],
+        )
     old = min(known, key=lambda x: x.box.area)
-    new = replace(old, chances={**old.chances, **{x: max(old.chances[x], SURE) for x in sign.lineage}})
+    new = replace(
+        old, chances={**old.chances, **{x: max(old.chances[x], SURE_OF_AN_OBJECT) for x in sign.lineage}}
+    )
     things = [new if thing is old else thing for thing in scene.things]
     return replace(scene, things=things, subject=new if scene.subject is old else scene.subject)
 

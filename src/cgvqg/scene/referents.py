@@ -6,7 +6,7 @@ from itertools import permutations
 
 from cgvqg.scene.aspects import bundled_aspects
 from cgvqg.scene.geometry import RELATIONS, is_holding, is_left_of
-from cgvqg.scene.things import SURE, Scene, Thing
+from cgvqg.scene.things import SURE, SURE_OF_THE_SUBJECT, Scene, Thing
 from cgvqg.scene.vocabulary import Name
 
 NOTICED = 0.25  # of a thing's area: a smaller rival does not confuse a reader
@@ -74,7 +74,7 @@ def referents(scene: Scene) -> list[Referent]:
 def in_general(scene: Scene, referent: Referent, completely: bool = False) -> Referent | None:
     """The same things without their name: "the animal". `completely` allows no other of that kind at all."""
     thing = referent.thing
-    group = next((x for x in thing.name.groups if thing.chances[x] >= SURE), None)
+    group = next((x for x in thing.name.groups if thing.chances[x] >= SURE_OF_THE_SUBJECT), None)
     if group is None or referent.is_chained:
         return None
     if group.word in VAGUE and (thing is not scene.subject or completely):

@@ -8,7 +8,7 @@ from cgvqg.scene.aspects import UNSUITED, Aspect
 from cgvqg.scene.calibration import chance, log_odds
 from cgvqg.scene.facts import Fact
 from cgvqg.scene.finding import BOXLESS, NAMED
-from cgvqg.scene.referents import VAGUE, Referent, in_general
+from cgvqg.scene.referents import FOREGROUND, VAGUE, Referent, in_general
 from cgvqg.scene.regions import SCENE, Region
 from cgvqg.scene.things import Scene, Thing
 from cgvqg.scene.vocabulary import OBJECT, PERSON, Name, Vocabulary
@@ -60,7 +60,7 @@ def unanswered(scene: Scene, aspect: Aspect, subject: Referent | None) -> Iterat
 def main_subject(scene: Scene, aspect: Aspect, _: Referent | None) -> Iterator[Fact]:
     """For a photo that is of something which no word but its name, if we know that, points to."""
     thing = scene.subject
-    if thing and thing.box.area > 0.03 and not thing.name.role and not scene.has(PERSON):
+    if thing and thing.box.area > 0.015 and not thing.name.role and not scene.has(PERSON):
         yield naming(scene, aspect, None, thing.name, thing.confidence, [thing])
     elif not any(thing.sure_name and thing.box.area > 0.05 for thing in scene.things):
         yield Fact(aspect)
@@ -109,7 +109,9 @@ def content(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
 
 def seen_with(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]:
     """What else a photo of a person is of."""
-    if not subject.which and subject.thing.box.area == max(thing.box.area for thing in scene.things):
+    if subject.which in ("", FOREGROUND) and subject.thing.box.area == max(
+        x.box.area for x in scene.named(subject.name)
+    ):
         yield from _seen_with(scene, aspect, subject, SCENE, (PERSON,))
 
 

@@ -11,10 +11,12 @@ from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer, Shares
 from cgvqg.scene.regions import SCENE, WHOLE, Looks, Region
 from cgvqg.scene.values import value_chances
-from cgvqg.scene.vocabulary import NOTHING, Name
+from cgvqg.scene.vocabulary import NOTHING, OBJECT, Name
 from cgvqg.vision.tones import Tones
 
 SURE = 0.85  # what a question may take for granted
+SURE_OF_THE_SUBJECT = 0.8  # where the whole photo speaks for the name
+SURE_OF_AN_OBJECT = 0.92  # which only the detector found: it sees chairs and bottles in any clutter
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,10 @@ class Thing:
     @cached_property
     def sure_name(self) -> Name | None:
         """The narrowest name that a question may use for it."""
-        return next((name for name, p in self.chances.items() if p >= SURE and name.role != "hidden"), None)
+        least = (
+            SURE_OF_THE_SUBJECT if self.evidence else SURE_OF_AN_OBJECT if self.name.is_a(OBJECT) else SURE
+        )
+        return next((name for name, p in self.chances.items() if p >= least and name.role != "hidden"), None)
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,9 @@ class Scene:
     def vouching_for(self, index: int) -> "Scene":
         """A thing that the user points at needs no second opinion."""
         doubted = self.things[index]
-        sure = replace(doubted, chances={name: max(p, SURE) for name, p in doubted.chances.items()})
+        sure = replace(
+            doubted, chances={name: max(p, SURE_OF_AN_OBJECT) for name, p in doubted.chances.items()}
+        )
         things = [sure if thing is doubted else thing for thing in self.things]
         return replace(self, things=things, subject=sure if self.subject is doubted else self.subject)
 
