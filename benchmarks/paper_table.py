@@ -1,9 +1,9 @@
-"""Rewrite the tables and the plot of docs/paper.md.
+"""Rewrite the tables of docs/paper.md.
 
     python benchmarks/paper_table.py DATA PREDICTIONS [NAME=MODEL]...
 
 Each MODEL is asked about the test photos of DATA, and its rows replace NAME's in the folder PREDICTIONS.
-A NAME is a small preset, or `default`. Then `cgvqg eval` scores all the rows there. Needs matplotlib.
+A NAME is a small preset. Then `cgvqg eval` scores all the rows there.
 """
 
 import argparse
@@ -12,8 +12,6 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-
-import matplotlib.pyplot as plt
 
 import cgvqg
 from cgvqg.datasets import read_dataset
@@ -29,7 +27,6 @@ SYSTEMS = {  # name: title, what it sees, and the paper's BLEU-4, mBLEU-1 and mB
     "qt": ("QT", "DETR, DINOv2", (8.47, 39.43, 25.38)),
     "no-tfidf": ("CGVQG w/o TF-IDF", "DETR, DINOv2, no VisualBERT weights", (8.78, 27.10, 14.32)),
     "plain": ("CGVQG", "DETR, DINOv2, no VisualBERT weights", (9.81, 27.44, 8.48)),
-    "default": ("bundled model", "DETR, SigLIP 2", None),
     "blind": ("blind", "nothing", None),
 }
 MAIN = {"bleu4": "BLEU-4 ↑", "mbleu1": "mBLEU-1 ↓", "mbleu3": "mBLEU-3 ↓"}
@@ -100,21 +97,6 @@ def scores_table(systems: dict, scores: tuple[str, ...]) -> str:
     return markdown(["system", *(f"`{score}`" for score in scores)], rows)
 
 
-def plot(systems: dict, path: Path) -> None:
-    figure, panels = plt.subplots(1, 2, figsize=(9.5, 4), layout="constrained")
-    for axes, score, label in zip(panels, ("bleu4", "recall"), ("BLEU-4", "recall"), strict=True):
-        for (name, result), marker in zip(systems.items(), "sDvPo*X", strict=False):
-            x, y = result["scores"]["mbleu3"], result["scores"][score]
-            across = [[abs(end - x)] for end in result["intervals"]["mbleu3"]]
-            up = [[abs(end - y)] for end in result["intervals"][score]]
-            axes.errorbar(x, y, up, across, marker, markersize=7, elinewidth=0.8, label=SYSTEMS[name][0])
-        axes.invert_xaxis()
-        axes.set(xlabel="mBLEU-3 (more varied →)", ylabel=f"{label} (closer to people's questions →)")
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
-    figure.savefig(path, dpi=110)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -138,7 +120,6 @@ def main() -> None:
         page = re.sub(rf"(?s)(?<=<!-- table {name} -->\n).*?(?=<!-- end -->)", table + "\n", page, count=1)
         print(table, end="\n\n")
     (DOCS / "paper.md").write_text(page, encoding="utf-8")
-    plot(results["equal"], DOCS / "images" / "quality-variety.png")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from sheets import draw_sheet
 
 from cgvqg.datasets import read_dataset
 from cgvqg.images import Photo, read_photo
@@ -18,7 +18,6 @@ from cgvqg.scene.geometry import Box
 from cgvqg.scene.reader import SceneReader
 from cgvqg.vision.detector import PHOTO_SIZE
 
-TILE, COLUMNS = 150, 10
 LEAST_HEAD = 28  # pixels
 
 
@@ -50,19 +49,6 @@ def suspects(reader, example):
         yield "heads", head, [x for x in strangers(head) if x.box.area > 0.25]
 
 
-def draw(found, path):
-    sheet = Image.new("RGB", (COLUMNS * TILE, TILE * (len(found) // COLUMNS + 1)), "white")
-    for number, (picture, thing) in enumerate(found):
-        tile = picture.pixels.resize((TILE, TILE))
-        pen = ImageDraw.Draw(tile)
-        pen.rectangle([x * (TILE - 1) for x in thing.box], outline="yellow")
-        pen.text(
-            (2, 2), f"{thing.name.word} {thing.confidence:.2f}", "yellow", stroke_width=1, stroke_fill="black"
-        )
-        sheet.paste(tile, (number % COLUMNS * TILE, number // COLUMNS * TILE))
-    sheet.save(path)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("splits", nargs="+", type=Path)
@@ -76,10 +62,9 @@ def main():
                 found += [(picture, thing) for thing in things]
                 seen.update(f"{kind}: {thing.name.lineage[-1].word}" for thing in things)
     print(*(f"{name}: {count:,}" for name, count in sorted(seen.items())), sep="\n")
-    draw(
-        sorted(found, key=lambda each: (not each[1].name.is_a("animal"), -each[1].confidence))[:80],
-        arguments.sheet,
-    )
+    found.sort(key=lambda each: (not each[1].name.is_a("animal"), -each[1].confidence))
+    tiles = [(photo.pixels, x.box, f"{x.name.word} {x.confidence:.2f}") for photo, x in found[:80]]
+    draw_sheet(tiles, arguments.sheet, columns=10, side=150)
 
 
 if __name__ == "__main__":

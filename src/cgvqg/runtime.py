@@ -18,9 +18,10 @@ def require_device(device: str) -> None:
         raise UsageError(f"unknown device {device!r}; choose from {', '.join(PROVIDERS)}")
     if PROVIDERS[device] not in onnxruntime.get_available_providers():
         raise CgvqgError(
-            "this ONNX Runtime has no CUDA provider: run pip uninstall onnxruntime, then "
-            "pip install onnxruntime-gpu, or leave out --device cuda"
+            "this ONNX Runtime has no CUDA provider: see 'A GPU' in docs/install.md, or leave out --device cuda"
         )
+    if device == "cuda":
+        onnxruntime.preload_dlls()  # those that pip installed are on no search path
 
 
 class DamagedGraphError(CgvqgError):
@@ -43,6 +44,7 @@ class Session:
         except Exception as error:  # the runtime's own errors share no other base class
             name = path if isinstance(path, Path) else "the graph"
             raise DamagedGraphError(f"{name}: cannot be loaded: {str(error).splitlines()[0]}") from None
+        self._session.disable_fallback()  # or a failure prints among the rows, and goes on with the CPU
         if PROVIDERS[device] not in self._session.get_providers():
             raise CgvqgError("ONNX Runtime's CUDA provider did not start: check the driver, CUDA and cuDNN")
 

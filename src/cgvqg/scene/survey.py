@@ -52,25 +52,25 @@ def survey(scene: Scene, first: Collection[object] = (), hard: bool = False) -> 
     if scene.tones.blank or scene.is_document:
         return []
     found = sorted(referents(scene), key=lambda x: (x.thing not in first, -x.thing.box.area))[:MOST_REFERENTS]
-    suited = [
+    offered = [
         (aspect, each)
         for each in (None, *found)
-        for aspect in _suited(scene, each)
+        for aspect in suited(scene, each)
         if hard or aspect.level != "hard"
     ]
     if hard:
         related = chained(scene, found)[:MOST_REFERENTS]
-        suited += [(x, each) for each in related for x in _suited(scene, each) if x.chained]
-    looked = [(x.region, each.thing.box) for x, each in suited if each and x.source == "look"]
+        offered += [(x, each) for each in related for x in suited(scene, each) if x.chained]
+    looked = [(x.region, each.thing.box) for x, each in offered if each and x.source == "look"]
     scene.looks.prepare(Region(*region) for region in looked if region[0] != "scene")
 
     facts: list[Fact] = []
-    for aspect, subject in suited:
+    for aspect, subject in offered:
         if aspect.source in OF_ONE and (cue := _given(aspect, subject, facts)) is not None:
             made = OF_ONE[aspect.source](scene, aspect, subject)
             facts += [_with_steps(replace(fact, cue=fact.cue or cue)) for fact in made]
     of_two = [
-        (aspect, each) for aspect, each in suited if each and not each.which and aspect.source in OF_TWO
+        (aspect, each) for aspect, each in offered if each and not each.which and aspect.source in OF_TWO
     ]
     for (aspect, a), (same, b) in permutations(of_two, 2):
         if aspect is same and not a.name.may_be(b.name):
@@ -87,7 +87,7 @@ def why_no_facts(scene: Scene) -> str | None:
     return None if any(thing.sure_name for thing in scene.things) else "nothing in it was recognized"
 
 
-def _suited(scene: Scene, subject: Referent | None) -> Iterator[Aspect]:
+def suited(scene: Scene, subject: Referent | None) -> Iterator[Aspect]:
     for aspect in aspects_of(subject and subject.thing.name):
         if (
             all(map(scene.has, aspect.needs))

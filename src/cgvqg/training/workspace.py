@@ -42,7 +42,7 @@ def fingerprint(plan: Plan, examples: Iterable[Example], processes: int) -> str:
     job = plan.job
     files = [(path.resolve(), _changed(path)) for path in (*job.features, job.visualbert) if path]
     starts_from = plan.base and plan.base.name
-    settings = job.out.resolve(), job.seed, job.max_steps, plan.preset, starts_from, plan.source.name
+    settings = job.out.resolve(), job.seed, job.max_steps, plan.preset, starts_from, plan.source.cache_name
     digest = hashlib.sha256(ascii((settings, files, processes)).encode())
     for example in examples:
         digest.update(ascii((example, example.photo and _changed(example.photo))).encode())
