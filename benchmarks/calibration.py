@@ -56,7 +56,7 @@ def detections(reader, coco, everyday):
         finder, _, examined = reader.finder(photo)
         for each in examined:
             boxes = [Box(*x["box"]) for x in row["objects"] if x["label"] == each.name.coco]
-            yield finder.evidence(each), any(each.box.overlap(box) > 0.3 for box in boxes)
+            yield finder.verifier.evidence(each), any(each.box.overlap(box) > 0.3 for box in boxes)
     for photo, row in everyday:
         finder, _, examined = reader.finder(photo)
         true = {*row["names"], *row.get("also_true", ())}
@@ -66,7 +66,7 @@ def detections(reader, coco, everyday):
                 "person", "furniture", "road vehicle", "tableware"
             ):
                 yield (
-                    finder.evidence(each),
+                    finder.verifier.evidence(each),
                     not true.isdisjoint({each.name.word, each.name.coco, *each.name.also}),
                 )
 

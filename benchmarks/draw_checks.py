@@ -2,8 +2,8 @@
 
 Usage: draw_checks.py DATA MODEL COUNT >> benchmarks/checks.tsv
 
-Fill in each row's `label` from the sheets: the true value (`a|b` if both are, `-` if none is), or y or n where
-the row has a `claim`. Then run calibration.py.
+Fill in each row's `label` from the sheets: the true value (`a|b` if both are, `-` if none is), or y or n
+where the row has a `claim`. Then run calibration.py.
 """
 
 import json

@@ -10,6 +10,8 @@ from cgvqg.scene.embeddings import Embeddings
 from cgvqg.scene.vocabulary import Name, Vocabulary
 
 SCALE = 110.0  # of cosines, as SigLIP learned it
+NAMED = 0.4  # the share that a name needs
+LEAST_LOGIT = 9.5  # a photo that is less like every name than this is of none
 RULED_OUT = 4.5  # logits: a hundred times less likely
 
 

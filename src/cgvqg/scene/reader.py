@@ -9,13 +9,13 @@ from cgvqg.results.rows import DetectedObject
 from cgvqg.scene.aspects import ASPECTS
 from cgvqg.scene.calibration import PROBES, WEIGHTS
 from cgvqg.scene.embeddings import Embeddings
-from cgvqg.scene.finding import BANDS, BOXLESS, MOST_EXAMINED, Finder, examined
+from cgvqg.scene.finding import BANDS, MOST_EXAMINED, Finder, examined
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer
 from cgvqg.scene.own_names import label_name
 from cgvqg.scene.regions import SCENE, Looks, Region
 from cgvqg.scene.things import Detection, Scene, Thing
-from cgvqg.scene.vocabulary import VOCABULARY, Vocabulary, bundled_vocabulary
+from cgvqg.scene.vocabulary import BOXLESS, VOCABULARY, Vocabulary, bundled_vocabulary
 from cgvqg.vision.checkpoints import Folder
 from cgvqg.vision.detector import CELLS, Detector
 from cgvqg.vision.siglip import ImageTower

@@ -7,11 +7,11 @@ from functools import cache
 from cgvqg.scene.aspects import UNSUITED, Aspect
 from cgvqg.scene.calibration import chance, log_odds
 from cgvqg.scene.facts import Fact
-from cgvqg.scene.finding import BOXLESS, NAMED
+from cgvqg.scene.naming import NAMED
 from cgvqg.scene.referents import FOREGROUND, VAGUE, Referent, in_general
 from cgvqg.scene.regions import SCENE, Region
 from cgvqg.scene.things import Scene, Thing
-from cgvqg.scene.vocabulary import OBJECT, PERSON, Name, Vocabulary
+from cgvqg.scene.vocabulary import BOXLESS, OBJECT, PERSON, Name, Vocabulary
 
 RULED_OUT = 0.03  # the share under which a value may be offered as a wrong one
 SUITED = 0.7  # the chance that an aspect suits a thing

@@ -16,6 +16,7 @@ TABLES = Path(__file__).with_name("tables")
 VOCABULARY = TABLES / "vocabulary.tsv"
 # The roots that have a meaning of their own. All others are of things that have a box.
 PERSON, PLACE, STUFF, NOTHING = "person", "place", "stuff", "nothing"
+BOXLESS = (PLACE, STUFF, NOTHING)
 ANIMAL = "animal"
 OBJECT = "object"  # the kind of a name that was given none
 

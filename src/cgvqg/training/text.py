@@ -126,7 +126,11 @@ def choose_vocabulary(
     if not guided:
         return vocabulary
 
-    aspects = [each for each in bundled_aspects().values() if each.network_category in vocabulary.categories]
+    aspects = [
+        each
+        for each in bundled_aspects().values()
+        if each.wordings and each.network_category in vocabulary.categories
+    ]
     forms = {each.id: [form.number for form in FORMS if wordings(each, form)] for each in aspects}
     table_words = {
         word for each in aspects for form in FORMS for text in wordings(each, form) for word in text
