@@ -90,7 +90,8 @@ class Finder:
         ]:
             found = max(alike, key=lambda x: x.box.area * x.confidence)
             narrower, wider = (subject, found) if name.is_a(found.name.word) else (found, subject)
-            return replace(found, chances=merged(narrower, wider), evidence=narrower.evidence)
+            subject = replace(found, chances=merged(narrower, wider), evidence=narrower.evidence)
+            return found if self._guard.doubts_box(subject) else subject
         if not name.kind:
             return None  # "an object", which could be anywhere
         subject = replace(subject, box=self._box_of(name, [x.box for x in named if x.confidence > SURE]))
