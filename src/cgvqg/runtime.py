@@ -18,7 +18,8 @@ def require_device(device: str) -> None:
         raise UsageError(f"unknown device {device!r}; choose from {', '.join(PROVIDERS)}")
     if PROVIDERS[device] not in onnxruntime.get_available_providers():
         raise CgvqgError(
-            "this ONNX Runtime has no CUDA provider: see docs/install.md, or leave out --device cuda"
+            "this ONNX Runtime has no CUDA provider: "
+            "install onnxruntime-gpu as docs/install.md says, or leave out --device cuda"
         )
     if device == "cuda":
         onnxruntime.preload_dlls()  # those that pip installed are on no search path

@@ -18,7 +18,7 @@ LEFT, RIGHT = (20, 100, 220, 300), (380, 100, 580, 300)
 def ask(asker, examples):
     """The tower's pass is the same for any boxes, so it is made once."""
     photo, tower = read_photo(examples / "coffee.jpg"), asker._reader._tower
-    patches = tower.encode(photo)
+    patches = tower.encode(photo.pixels)
 
     def ask(objects, n=None, **options):
         with pytest.MonkeyPatch.context() as patch:

@@ -69,7 +69,9 @@ def test_all_that_an_aspect_refers_to_exists():
         assert (
             {x.only, x.among} <= {"", *known} and x.key in {"", *known, *names} and x.given.keys() <= names
         ), x.id
-        assert x.region in ("scene", "box", "head", "torso", "behind", "sky", "middle", "ground"), x.id
+        assert x.region in ("scene", "box", "head", "torso", "legs", "behind", "sky", "middle", "ground"), (
+            x.id
+        )
         if x.source == "look":
             assert len(x.values.keys() - {UNSUITED}) >= 2, x.id
 

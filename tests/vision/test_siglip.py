@@ -12,10 +12,9 @@ from cgvqg.runtime import Session
 from cgvqg.vision.boxes import patch_shares
 from cgvqg.vision.checkpoints import IMAGE_TOWER
 from cgvqg.vision.siglip import GRID, WIDTH, ImageTower, tower_pixels
-from cgvqg.vision.siglip_graph import image_tower
+from cgvqg.vision.siglip_graph import image_tower, pooling_head
 
 TEXTS = np.random.default_rng(0).normal(size=(3, WIDTH)).astype(np.float32)
-NO_REGIONS = np.zeros((0, GRID * GRID))
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +35,11 @@ def tower():
     return ImageTower()
 
 
+@pytest.fixture(scope="module")
+def float_head(weights):
+    return Session(pooling_head(weights, int8=False).SerializeToString())
+
+
 def seen_by(reference, photo):
     return reference(pixel_values=torch.tensor(tower_pixels(photo)).permute(0, 3, 1, 2) / 127.5 - 1)
 
@@ -44,35 +48,35 @@ def unit(tensor):
     return torch.nn.functional.normalize(tensor, dim=-1).numpy()
 
 
-def test_the_float_tower_and_the_head_are_siglips(weights, reference, tower, examples):
-    photo = read_photo(examples / "coffee.jpg")
+def test_the_float_tower_and_the_head_are_siglips(weights, reference, tower, float_head, examples):
+    photo = read_photo(examples / "coffee.jpg").pixels
     expected = seen_by(reference, photo)
     graph = Session(image_tower(weights, GRID, None).SerializeToString())
     features, attention = graph(pixels=tower_pixels(photo))
     np.testing.assert_allclose(features, expected.last_hidden_state[0], atol=0.02)
 
-    patches = replace(tower.encode(photo), features=features, attention=attention)
-    vectors, cosines = patches.pool(NO_REGIONS, TEXTS, whole_first=True)
+    patches = replace(tower.encode(photo), features=features, attention=attention, head=float_head)
+    vectors, cosines = patches.whole(TEXTS)
     np.testing.assert_allclose(vectors, unit(expected.pooler_output), atol=2e-4)
     np.testing.assert_allclose(cosines, vectors @ TEXTS.T, atol=1e-4)
 
 
 @pytest.mark.parametrize("name", ["astronaut", "cat", "coffee"])
 def test_the_int8_tower_is_close(reference, tower, examples, name):
-    photo = read_photo(examples / f"{name}.jpg")
-    (vector,), _ = tower.encode(photo).pool(NO_REGIONS, TEXTS, whole_first=True)
+    photo = read_photo(examples / f"{name}.jpg").pixels
+    (vector,), _ = tower.encode(photo).whole(TEXTS)
     assert vector @ unit(seen_by(reference, photo).pooler_output)[0] > 0.97
 
 
-def test_a_region_of_one_patch_is_the_head_on_that_patch(reference, tower, examples):
-    patches, chosen = tower.encode(read_photo(examples / "coffee.jpg")), [0, 90, 195]
-    vectors, _ = patches.pool(np.eye(GRID * GRID)[chosen], TEXTS)
+def test_a_region_of_one_patch_is_the_head_on_that_patch(reference, tower, float_head, examples):
+    patches, chosen = tower.encode(read_photo(examples / "coffee.jpg").pixels), [0, 90, 195]
+    vectors, _ = replace(patches, head=float_head).pool(np.eye(GRID * GRID)[chosen], TEXTS)
     expected = reference.head(torch.tensor(patches.features[chosen])[:, None])
     np.testing.assert_allclose(vectors, unit(expected), atol=2e-4)
 
 
 def test_a_box_describes_its_own_part_of_the_photo(tower, examples):
     boxes = np.array([[0.3, 0.05, 0.68, 0.7], [0.31, 0.07, 0.68, 0.72], [0.85, 0.6, 1, 1]])
-    patches = tower.encode(read_photo(examples / "coffee.jpg"))
+    patches = tower.encode(read_photo(examples / "coffee.jpg").pixels)
     (cup, nearly, table), _ = patches.pool(patch_shares(boxes, GRID), TEXTS)
     assert cup @ nearly > 0.99 > 0.9 > cup @ table

@@ -11,11 +11,11 @@ from cgvqg.scene.things import Scene
 SELECTOR = 0.5  # times the log of its category's score, over the usual 0.5
 FOCUS = 0.15  # times the log of the chance that a question of that category is about its thing
 PROMINENCE = 0.8  # times the side of its thing's box, or in full for the photo's subject
-ANSWERED = 1.0
+ANSWERED = 1.25
 YES_OR_NO = -0.3
 DULL = -1.5  # a count of one, or the name of a thing that everyone knows
 SPARE = -3.0  # in a category that the selector has passed over
-FILLER = 0.0  # a fact under this merit is asked only to make up a few, or if the user narrows the choice
+FILLER = 0.25  # a fact under this merit is asked only to make up a few, or if the user narrows the choice
 FEW = 3
 # Each fact that is chosen takes these from the others.
 SAME_CATEGORY = 0.5

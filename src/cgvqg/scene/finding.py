@@ -94,7 +94,12 @@ class Finder:
             return found if self._guard.doubts_box(subject) else subject
         if not name.kind:
             return None  # "an object", which could be anywhere
-        subject = replace(subject, box=self._box_of(name, [x.box for x in named if x.confidence > SURE]))
+        # A sure thing keeps its box, and so does the cup that the coffee is in.
+        holders = [
+            x for x in named if "holds" in x.name.knows and not name.is_a(OBJECT) and x.confidence > 0.5
+        ]
+        taken = [x.box for x in named if x.confidence > SURE or x in holders]
+        subject = replace(subject, box=self._box_of(name, taken))
         return None if self._guard.doubts_subject(subject) else subject
 
     def _box_of(self, name: Name, taken: Sequence[Box]) -> Box:

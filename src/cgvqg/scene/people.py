@@ -27,20 +27,27 @@ class PeopleGuard:
             return True
         if thing.name.is_a(ANIMAL):
             return self._doubts_animal(thing)
+        if not thing.detected_as and self._is_worn(thing):
+            return True
         return is_unsure and box.area > 0.1 and self._lead(Region("box", box), thing) > 0
 
     def doubts_subject(self, thing: Thing) -> bool:
         """For what the whole photo is of, in a box that the detector did not give that name."""
         box = thing.box
-        near = [x for x in self._people if x.box.share_in(box) + box.share_in(x.box) > 0.7]
-        if self._suspicion(box) > 0.2 or self._lead(SCENE, thing) > 0:
+        if self._suspicion(box) > 0.2 or self._lead(SCENE, thing) > 0 or self._is_worn(thing):
             return True
-        if "worn" in thing.name.knows or thing.name.is_a("clothing"):  # what they wear is a fact about them
-            return any(each.score > TRACE for each in near)
         if thing.name.is_a(ANIMAL) and self._doubts_animal(thing):
             return True
-        is_its_size = any(x.score > 0.5 and 0.25 < x.box.area / box.area < 2 for x in near)
+        is_its_size = any(x.score > 0.5 and 0.25 < x.box.area / box.area < 2 for x in self._near(box))
         return is_its_size and not self._is_beyond_doubt(thing)
+
+    def _is_worn(self, thing: Thing) -> bool:
+        """What someone wears is a fact about them, and no thing of its own."""
+        is_wearable = "worn" in thing.name.knows or thing.name.is_a("clothing")
+        return is_wearable and any(each.score > TRACE for each in self._near(thing.box))
+
+    def _near(self, box: Box) -> list[Detection]:
+        return [each for each in self._people if each.box.share_in(box) + box.share_in(each.box) > 0.7]
 
     def _doubts_animal(self, thing: Thing) -> bool:
         box, is_beyond_doubt = thing.box, self._is_beyond_doubt(thing)

@@ -70,7 +70,8 @@ class SceneReader:
     def _cells(self, looks: Looks) -> int:
         """Where the photo is plainly of a thing that the detector lacks, a coarse search will do."""
         subject = self.namer.shares(looks[SCENE].cosines).narrowest(PLAINLY)
-        is_other = subject and not subject.everyday.role and not subject.is_a(*BOXLESS)
+        # Food comes with tableware, which the detector does know.
+        is_other = subject and not subject.everyday.role and not subject.is_a(*BOXLESS, "food")
         return FEW_CELLS if subject and is_other and not subject.everyday.coco else CELLS
 
     def _given(self, given: DetectedObject, photo: Photo) -> Thing:

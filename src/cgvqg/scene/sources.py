@@ -112,7 +112,10 @@ def seen_with(scene: Scene, aspect: Aspect, subject: Referent) -> Iterator[Fact]
     if subject.which in ("", FOREGROUND) and subject.thing.box.area == max(
         x.box.area for x in scene.named(subject.name)
     ):
-        yield from _seen_with(scene, aspect, subject, SCENE, (PERSON,))
+        box = subject.thing.box  # a large one shows enough, and leaves out what stands around
+        yield from _seen_with(
+            scene, aspect, subject, Region("box", box) if box.area > 0.4 else SCENE, (PERSON,)
+        )
 
 
 def _seen_with(

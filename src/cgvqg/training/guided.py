@@ -27,7 +27,7 @@ class GuidedCgvqg(Cgvqg):
     label_meanings: Tensor
     meaning_axes: Tensor
     meaning_offsets: Tensor
-    table_lessons = 192  # in each batch
+    table_lessons = 256  # in each batch
 
     def __init__(self, shape: Architecture, vocabulary: Vocabulary) -> None:
         super().__init__(shape, vocabulary)
@@ -92,8 +92,8 @@ class GuidedCgvqg(Cgvqg):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         encoded = self.encode(batch.scenes, batch.pass_image, batch.pass_category)
         own = batch.question_pass
-        start = self.start(encoded.category[own]).tanh()
-        photo = self.photo_context(encoded.pooled[own], encoded.regions[own, batch.focus])
+        seen = encoded.category[own], encoded.pooled[own], encoded.regions[own, batch.focus]
+        start, photo = self._from_photo(*seen)
         worded = batch.aspects >= 0
         asked = ~worded | (batch.words[:, 0] != END)  # a silence says nothing of what is asked about
         focus = self.focus_scores(encoded)[own]
@@ -109,8 +109,13 @@ class GuidedCgvqg(Cgvqg):
             is_alike = categories[:, None] == batch.pass_category[own]
             lent = torch.multinomial(is_alike + 1e-3, 1)[:, 0]
             weight = min(len(own) / self.table_lessons, 1)
-            losses["table"] = weight * self._words_loss(start[lent].detach(), photo[lent].detach(), *lessons)
+            # They may not shape the encoder. They must shape what follows, or the photo drowns out the fact.
+            borrowed = self._from_photo(*(part[lent].detach() for part in seen))
+            losses["table"] = weight * self._words_loss(*borrowed, *lessons)
         return losses
+
+    def _from_photo(self, category: Tensor, pooled: Tensor, focus: Tensor) -> tuple[Tensor, Tensor]:
+        return self.start(category).tanh(), self.photo_context(pooled, focus)
 
     def _words_loss(self, start: Tensor, photo: Tensor, *lessons: Tensor) -> Tensor:
         aspects, forms, subjects, others, words = lessons

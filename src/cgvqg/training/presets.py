@@ -35,7 +35,7 @@ _BUNDLED = Architecture(
 TABLE_STEPS = 1000  # to learn the aspects' wordings from nothing
 PRESETS = {
     "default": Preset(
-        _BUNDLED, epochs=6, least_steps=TABLE_STEPS, batch_size=128, learning_rate=5e-3, sampled_categories=2
+        _BUNDLED, epochs=3, least_steps=TABLE_STEPS, batch_size=128, learning_rate=4e-3, sampled_categories=2
     )
 }
 
