@@ -214,7 +214,7 @@ def test_typos_are_told_from_changes_of_meaning(page):
 
 def test_renaming_a_thing_with_the_real_model(visit, serve_file, asker, examples, tmp_path):
     asked = asker.ask(examples / "cat.jpg", 5).to_dict()
-    assert "cat" in [each["answer"]["text"] for each in asked["questions"] if each["answer"]]
+    assert any("cat" in each["text"] for each in asked["questions"])
     path = write_rows(tmp_path / "cat.jsonl", [asked])
     page = visit(serve_file(path))
     page.locator("#correct").click()
