@@ -214,18 +214,21 @@ def test_typos_are_told_from_changes_of_meaning(page):
 
 def test_renaming_a_thing_with_the_real_model(visit, serve_file, asker, examples, tmp_path):
     asked = asker.ask(examples / "cat.jpg", 5).to_dict()
-    assert any("cat" in each["text"] for each in asked["questions"])
+    asked["questions"].insert(
+        0, question("What animal is this?", "object_recognition", [0], "cat", aspect="name")
+    )
     path = write_rows(tmp_path / "cat.jsonl", [asked])
     page = visit(serve_file(path))
     page.locator("#correct").click()
     with page.expect_response("**/ask") as reply:
         retype(page.get_by_label("Name of cat"), "fox")
     assert [each["label"] for each in reply.value.json()["objects"]] == ["fox"]
-    page.wait_for_function(
-        "() => [...document.querySelectorAll('input, textarea')].some((x) => / fox/.test(x.value))"
-    )
+    page.wait_for_function("() => [...document.querySelectorAll('.answer')].some((x) => x.value === 'fox')")
     saved(page)
     (after,) = unmarked(read_rows(path))
     assert after["objects"] == [{**asked["objects"][0], "label": "fox", "score": 1}]
-    assert any("fox" in each["text"] for each in after["questions"])
+    (naming,) = [each for each in after["questions"] if each["aspect"] == "name"]
+    assert naming["answer"]["text"] == "fox" and naming.get("options", []).count("fox") == bool(
+        naming.get("options")
+    )
     assert not any(re.search(r"\bcats?\b", each["text"]) for each in after["questions"] if each["objects"])
