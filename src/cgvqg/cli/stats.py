@@ -24,12 +24,13 @@ def command(
 ) -> None:
     """Count what a set holds, and how much of it can be guessed with no photo."""
     from cgvqg.corrections import read_rows
-    from cgvqg.exports.drafts import drafted
-    from cgvqg.exports.replacing import check_targets, remember
     from cgvqg.stats import describe
     from cgvqg.stats.views import as_page, as_text
 
     if html:
+        from cgvqg.exports.drafts import drafted
+        from cgvqg.exports.replacing import check_targets, remember
+
         check_targets([html], ".html", results, force)
     report = describe(read_rows(results))
     if html:

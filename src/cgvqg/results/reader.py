@@ -18,13 +18,11 @@ def numbered_lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     return enumerate(iter(lambda: file.readline(MAX_ROW_BYTES + 1), b""), 1)
 
 
-def parse_row(line: bytes | str, path: Path, number: int) -> tuple[Result, dict[str, Any]]:
-    """The checked row, and the row as it stands, with any fields of the user's own."""
+def parse_row(line: bytes | str, path: Path, number: int) -> Result:
     try:
         if len(line) > MAX_ROW_BYTES:
             raise ValueError(f"it is longer than {MAX_ROW_BYTES // 2**20} MB")
-        fields = json.loads(line)
-        return Result.from_dict(fields), fields
+        return Result.from_json(line)
     except (ValueError, RecursionError) as error:
         cause = str(error)
         if isinstance(error, json.JSONDecodeError):
@@ -39,10 +37,15 @@ def waiting_edits(results: Path) -> Path:
 
 def read_results(path: Path) -> Iterator[Result]:
     """Yield each row of a file in UTF-8 or UTF-16, gzipped or not. A damaged one raises CgvqgError."""
-    return (row for row, _ in read_whole_rows(path))
+    return (parse_row(line, path, number) for number, line in _lines(path))
 
 
 def read_whole_rows(path: Path) -> Iterator[tuple[Result, dict[str, Any]]]:
+    """Each checked row, and the row as it stands, with any fields of the user's own."""
+    return ((parse_row(line, path, number), json.loads(line)) for number, line in _lines(path))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
     if (edits := waiting_edits(path)).is_file() and edits.stat().st_size:
         raise CgvqgError(
             f"{path}: edits from the page still wait in {edits.name}; `cgvqg serve` on the file saves them"
@@ -51,6 +54,6 @@ def read_whole_rows(path: Path) -> Iterator[tuple[Result, dict[str, Any]]]:
         try:
             for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES + 1), ""), 1):
                 if line := line.lstrip("\ufeff \t\n"):  # files that were joined keep their byte-order marks
-                    yield parse_row(line, path, number)
+                    yield number, line
         except UnicodeError:
             raise CgvqgError(f"{path}: not cgvqg rows: the text is neither UTF-8 nor UTF-16") from None

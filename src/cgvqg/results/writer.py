@@ -150,7 +150,7 @@ class ResultsFile(OutputFile):
 
     def _checked(self, line: bytes, number: int) -> Result:
         try:
-            row, _ = parse_row(line, self.path, number)
+            row = parse_row(line, self.path, number)
         except CgvqgError as error:
             raise CgvqgError(f"{error}. The file is left as it is: choose another -o.") from None
         if difference := _difference(row.meta, self._meta):

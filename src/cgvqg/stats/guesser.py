@@ -13,6 +13,7 @@ from cgvqg.results.rows import Question
 
 # A form is weaker evidence than a wording, so thinning by form stops when this share of the pairs is left.
 LEAST_KEPT = 2 / 3
+_WORD = re.compile(r"[^\W_]+")
 _SAME_WORDS = {
     "picture": "photo",
     "image": "photo",
@@ -44,7 +45,8 @@ SELECT number FROM (
 @lru_cache(2**14)
 def plain(text: str) -> str:
     """The words, without differences that change no meaning."""
-    return " ".join(_SAME_WORDS.get(word, word) for word in re.findall(r"[^\W_]+", text.casefold()))
+    words = _WORD.findall(text.casefold())
+    return " ".join(map(_SAME_WORDS.get, words, words))
 
 
 class Guesser:
