@@ -22,6 +22,7 @@ from cgvqg.exports import FORMATS, export
 from cgvqg.exports.splits import parse_split, part_sizes
 from cgvqg.images.jpeg import without_metadata
 from cgvqg.results.photos import PhotoFinder
+from cgvqg.results.rows import Meta
 
 
 def run(*arguments, cwd):
@@ -250,3 +251,15 @@ def test_memory_does_not_grow_with_the_rows(rows, tmp_path, to):
 
     few = peak(10)
     assert peak(400) < few + 100_000
+
+
+@pytest.mark.parametrize("odd", [{}, {"image": "/caf\udce9.jpg"}, {"meta": Meta(1, "m", {"seed": 2**70})}])
+def test_a_row_comes_through_unchanged_whatever_it_holds(tmp_path, rows, odd):
+    row = replace(rows[0], **odd)
+    export(lambda: [row], "jsonl", tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text() == row.to_json() + "\n"
+
+
+def test_a_folder_is_replaced_though_the_photos_folder_starts_with_its_name(tmp_path, rows):
+    (tmp_path / "photo").mkdir()
+    assert export(lambda: rows, "messages", tmp_path / "photo").photos == 3

@@ -13,7 +13,7 @@ from cgvqg.exports.formats import FORMATS, Format, Style, find_format
 from cgvqg.exports.gathering import Gatherer
 from cgvqg.exports.near_copies import near_copies
 from cgvqg.exports.photos import reduction
-from cgvqg.exports.replacing import check_targets, remember
+from cgvqg.exports.replacing import check_targets, existing, remember
 from cgvqg.exports.selection import Selection
 from cgvqg.exports.splits import NAMES, parse_split
 from cgvqg.exports.spool import Part, Spool
@@ -64,7 +64,7 @@ def export(
             kind,
             replace(selection, answered_only=True) if kind.needs_answers else selection,
             PhotoFinder(images, beside=source.parent if source else Path()),
-            [path for path in (*paths, *companions) if path.exists()],
+            existing([*paths, *companions]),
             left_out,
             relative_to,
             skip_missing,

@@ -31,7 +31,7 @@ class Gatherer:
     kind: Format
     selection: Selection
     finder: PhotoFinder
-    targets: list[Path]
+    targets: dict[str, Path]
     left_out: LeftOut
     relative_to: Path | None
     skip_missing: bool
@@ -44,7 +44,7 @@ class Gatherer:
         categories: set[str] = set()
         answered = False
         for row in rows:
-            row = replace(row, questions=[_tidy(question) for question in row.questions])
+            row = _with(row, row.image, list(map(_tidy, row.questions)))
             categories.update(plain_name(question.category) for question in row.questions)
             kept = self._add(spool, row)
             answered = answered or any(question.answer for question in kept)
@@ -88,7 +88,7 @@ class Gatherer:
             photo = read_photo(path, at_least=(1, 1))
             row = replace(row, width=photo.width, height=photo.height)
         name = os.path.relpath(path, self.relative_to) if found and self.relative_to else path
-        spool.add(replace(row, image=str(name) if row.image else None, questions=questions), path, digest)
+        spool.add(_with(row, str(name) if row.image else None, questions), path, digest)
         return questions
 
     def _skip(self, row: Result, reason: str, message: str) -> list[Question]:
@@ -103,14 +103,20 @@ class Gatherer:
         for item in Part(spool):
             reasons = [refusal(*numbered) for numbered in enumerate(item.row.questions, item.first_question)]
             if questions := self.left_out.sift(item.row, reasons):
-                thinned.add(replace(item.row, questions=questions), item.path, item.digest)
+                thinned.add(_with(item.row, item.row.image, questions), item.path, item.digest)
         return thinned
+
+
+def _with(row: Result, image: str | None, questions: list[Question]) -> Result:
+    """Most rows stay as they are, and `replace` is slow."""
+    is_same = image == row.image and questions == row.questions
+    return row if is_same else replace(row, image=image, questions=questions)
 
 
 def _tidy(question: Question) -> Question:
     answer = question.answer
     given = (question.text, question.category, answer.text if answer else None)
-    text, category, reply = (writable((each or "").strip()) for each in given)
+    text, category, reply = [writable(each.strip()) if each else "" for each in given]
     if (text, category, reply or None) == given:
         return question
     return replace(

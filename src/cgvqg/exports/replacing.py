@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,10 +18,10 @@ def check_targets(paths: list[Path], suffix: str | None, source: Path | None, fo
         if not suffix and path.is_file():
             raise UsageError(f"{path} is a file, and this format writes a folder")
     if source is not None:
-        check_spares(paths, source, "the input")
+        check_spares(existing(paths), source, "the input")
     for path in paths:
         check_replaceable(path, force=force)
-    check_spares(paths, Path.cwd(), "the working folder")
+    check_spares(existing(paths), Path.cwd(), "the working folder")
 
 
 def check_replaceable(target: Path, *, force: bool) -> None:
@@ -40,10 +40,20 @@ def check_replaceable(target: Path, *, force: bool) -> None:
     )
 
 
-def check_spares(targets: list[Path], path: Path, what: str) -> None:
+def existing(targets: Iterable[Path]) -> dict[str, Path]:
+    """By how the real paths of all that they hold start. Worked out once, since every photo is checked."""
+    return {_real_start(target): target for target in targets if target.exists()}
+
+
+def _real_start(path: Path) -> str:
+    return os.path.normcase(os.path.realpath(path)).rstrip(os.sep) + os.sep
+
+
+def check_spares(targets: dict[str, Path], path: Path, what: str) -> None:
     """Even --force replaces nothing that the export is made from."""
-    for target in targets:
-        if target.exists() and path.resolve().is_relative_to(target.resolve()):
+    real = _real_start(path) if targets else ""
+    for start, target in targets.items():
+        if real.startswith(start):
             raise UsageError(f"writing {target} would destroy {what} {path}; give another path")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cgvqg.errors import UsageError
 from cgvqg.results.rows import LEVELS, Question
@@ -30,7 +31,7 @@ class Selection:
         """Why the question is left out, if it is."""
         if not question.text:
             return "no text"
-        if self.categories and not any(name in self.categories for name in _names([question.category])):
+        if self.categories and _category_names(question.category).isdisjoint(self.categories):
             return "another category"
         if self.levels and question.level not in self.levels:
             return "another level" if question.level else "no level"
@@ -39,6 +40,11 @@ class Selection:
         if self.min_confidence is not None and question.answer.confidence < self.min_confidence:
             return f"confidence under {self.min_confidence:g}"
         return None
+
+
+@lru_cache(1024)
+def _category_names(category: str) -> frozenset[str]:
+    return frozenset(_names([category]))
 
 
 def _names(given: Sequence[str]) -> list[str]:

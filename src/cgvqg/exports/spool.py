@@ -1,13 +1,14 @@
 """Hold the rows of an export on disk, so that writers can go over them many times in flat memory."""
 
 import hashlib
-import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
+
+import msgspec
 
 from cgvqg.exports.formats import Style
 from cgvqg.exports.splits import part_sizes
@@ -19,8 +20,9 @@ CREATE TABLE photos (
     id INTEGER PRIMARY KEY, path BLOB UNIQUE, digest TEXT, width REAL, height REAL,
     first_row INTEGER, part TEXT
 );
-CREATE TABLE rows (id INTEGER PRIMARY KEY, first_question INTEGER, photo INTEGER, json TEXT);
+CREATE TABLE rows (id INTEGER PRIMARY KEY, first_question INTEGER, photo INTEGER, packed);
 """
+_DECODER = msgspec.msgpack.Decoder(Result, strict=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +32,13 @@ class Item:
     number: int  # from 1, in the order of the rows
     first_question: int  # from 1, counting the questions of all rows
     photo_id: int  # from 1; rows about one file share it
-    path: Path
+    file: bytes  # its path, which few writers need parsed
     digest: str  # of the photo's bytes, so it outlasts a move
     row: Result
+
+    @property
+    def path(self) -> Path:
+        return Path(os.fsdecode(self.file))
 
     def answered(self) -> list[tuple[Question, str]]:
         return [(question, question.answer.text) for question in self.row.questions if question.answer]
@@ -54,13 +60,14 @@ class Spool:
         self._rows += 1
         name = bytes(path)
         known = self.database.execute("SELECT id FROM photos WHERE path = ?", (name,)).fetchone()
-        if known is None:
+        photo = known and known[0]
+        if photo is None:
             digest = digest or ascii(row.digest or hashlib.sha256(name).hexdigest())[1:-1]
-            known = self.database.execute(
-                "INSERT INTO photos VALUES (NULL, ?, ?, ?, ?, ?, NULL) RETURNING id",
+            photo = self.database.execute(
+                "INSERT INTO photos VALUES (NULL, ?, ?, ?, ?, ?, NULL)",
                 (name, digest, float(row.width), float(row.height), self._rows),
-            ).fetchone()
-        values = (self._rows, self.questions + 1, known[0], row.to_json())
+            ).lastrowid
+        values = (self._rows, self.questions + 1, photo, _packed(row))
         self.database.execute("INSERT INTO rows VALUES (?, ?, ?, ?)", values)
         self.questions += len(row.questions)
 
@@ -120,10 +127,17 @@ class Part:
 
     def _select(self, tables: str, order: str) -> Iterator[Item]:
         found = self.spool.database.execute(
-            f"SELECT rows.id, first_question, photo, path, digest, json FROM {tables} "
+            f"SELECT rows.id, first_question, photo, path, digest, packed FROM {tables} "
             f"WHERE :part IS NULL OR part = :part ORDER BY {order}",
             {"part": self.name},
         )
-        for number, first_question, photo, path, digest, line in found:
-            row = Result.from_dict(json.loads(line))
-            yield Item(number, first_question, photo, Path(os.fsdecode(path)), digest, row)
+        for number, first_question, photo, path, digest, packed in found:
+            row = _DECODER.decode(packed) if isinstance(packed, bytes) else Result.from_json(packed)
+            yield Item(number, first_question, photo, path, digest, row)
+
+
+def _packed(row: Result) -> bytes | str:
+    try:
+        return msgspec.msgpack.encode(row)
+    except (UnicodeError, OverflowError):  # JSON is far slower, but holds any name and any number
+        return row.to_json()

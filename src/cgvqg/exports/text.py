@@ -15,7 +15,7 @@ DISARMED_FORMULA = re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
 def writable(text: str) -> str:
-    return UNWRITABLE.sub("\ufffd", text)
+    return text if text.isprintable() else UNWRITABLE.sub("\ufffd", text)
 
 
 def as_html(text: str) -> str:
@@ -25,6 +25,8 @@ def as_html(text: str) -> str:
 
 def as_cell(text: str) -> str:
     """Text that a spreadsheet would run gets a quote in front."""
+    if text.isprintable() and ";" not in text and not FORMULA_START.match(text):  # spares the slow search
+        return text
     return FORMULA_START.sub(lambda match: f"{match[0]}'", writable(text))
 
 

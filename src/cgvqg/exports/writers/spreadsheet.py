@@ -1,9 +1,10 @@
 """CSV, one line a question, that a spreadsheet opens with its accents and without running anything."""
 
 import csv
+from functools import partial
 from pathlib import Path
 
-from cgvqg.exports.records import FIELD, record
+from cgvqg.exports.records import FIELD, question_records
 from cgvqg.exports.spool import Part
 from cgvqg.exports.text import as_cell
 from cgvqg.results.rows import Question, Result
@@ -28,19 +29,20 @@ def write(part: Part, target: Path) -> None:
     with target.open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)
         table.writerow(COLUMNS)
-        table.writerows(_line(item.row, question) for item in part for question in item.row.questions)
+        for item in part:
+            table.writerows(map(partial(_line, item.row), item.row.questions, question_records(item.row)))
 
 
 def options_text(question: Question) -> str:
     return f" {OPTION_SEPARATOR} ".join(question.options)
 
 
-def _line(row: Result, question: Question) -> list[object]:
+def _line(row: Result, question: Question, record: str) -> list[object]:
     answer = question.answer
     labels = ", ".join(row.objects[index].label for index in question.objects)
     return [
         *map(as_cell, (row.image or "", question.text, answer.text if answer else "", question.category)),
         question.score,
         answer and answer.confidence,
-        *map(as_cell, (labels, question.level or "", options_text(question), record(row, question))),
+        *map(as_cell, (labels, question.level or "", options_text(question), record)),
     ]
