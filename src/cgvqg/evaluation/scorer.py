@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError
 from cgvqg.evaluation.matching import by_example
-from cgvqg.evaluation.overlap import REMEMBERED, Cider, Sentence, bleu_counts, precision_and_recall, rouge_l
+from cgvqg.evaluation.overlap import (
+    REMEMBERED,
+    Cider,
+    Sentence,
+    bleu_counts_of_each,
+    mutual_bleu_counts,
+    precision_and_recall,
+    rouge_l,
+)
 from cgvqg.evaluation.predictions import Prediction
 from cgvqg.evaluation.tallies import Tally, scores_from
 from cgvqg.evaluation.wording import ObjectNames, Words, asks_whether, is_yes_no, scored_words
@@ -40,6 +48,7 @@ class Scorer:
         self._examples = in_order(examples)
         self._cider = Cider([scored_words(q.text) for q in example.questions] for example in self._examples)
         self._categorize = cache(categorize)
+        self._draws = lru_cache(1)(_draws)  # the same for every system
         self._sentence = lru_cache(REMEMBERED)(lambda text: Sentence(scored_words(text)))
         annotated = [example.objects for example in self._examples if example.objects]
         names = ObjectNames({found.label for objects in annotated for found in objects})
@@ -70,7 +79,7 @@ class Scorer:
                 for question, kind in zip(prediction.questions, kinds, strict=True):
                     texts[kind].append(scored_words(question.text))
                     texts[_ALL].append(texts[kind][-1])
-        sums = _resampled_sums(counts, len(pairs), resamples)
+        sums = _resampled_sums(counts, self._draws(len(pairs), resamples))
         names = [name for name in CATEGORIES if name in sums] + sorted(sums.keys() - {*CATEGORIES, _ALL})
         by_category = {name: _summary(sums[name], len(pairs), texts[name], {}) for name in names}
         return _summary(sums[_ALL], len(pairs), texts[_ALL], by_category)
@@ -86,12 +95,15 @@ class Scorer:
         annotated = bool(example.objects) or self._fully_annotated
         present = {found.label for found in example.objects or []}
 
+        bleus = bleu_counts_of_each(asked, human)
+        mutual_bleus = mutual_bleu_counts(asked) if len(asked) > 1 else []
+
         for i, (question, cider) in enumerate(zip(asked, self._cider.scores(asked, human), strict=True)):
             tally, (text, meant) = tallies[kinds[i]], prediction.questions[i]
             tally.add_question()
-            tally.add_bleu("bleu", bleu_counts(question, human))
-            if len(asked) > 1:
-                tally.add_bleu("mbleu", bleu_counts(question, asked[:i] + asked[i + 1 :]))
+            tally.add_bleu("bleu", bleus[i])
+            if mutual_bleus:
+                tally.add_bleu("mbleu", mutual_bleus[i])
             tally.add("rouge_l", rouge_l(*map(max, zip(*overlaps[i], strict=True))))
             tally.add("cider", cider)
             tally.add("yes_no", is_yes_no(question.words))
@@ -122,19 +134,22 @@ def in_order(examples: Iterable[Example]) -> list[Example]:
     return sorted(asked_about, key=lambda example: (PurePath(example.photo or example.key).stem, example.key))
 
 
+def _draws(photos: int, resamples: int) -> list[NDArray[np.uint8]]:
+    """How often each resample has each photo. A hundred resamples at a time, to bound the memory."""
+    random, chances = np.random.default_rng(SEED), np.full(photos, 1 / photos)
+    sizes = [min(100, resamples - done) for done in range(0, resamples, 100)]
+    return [random.multinomial(photos, chances, size).T.astype(np.uint8, order="C") for size in sizes]
+
+
 def _resampled_sums(
-    counts: Mapping[str, Mapping[int, NDArray[np.float64]]], photos: int, resamples: int
+    counts: Mapping[str, Mapping[int, NDArray[np.float64]]], draws: list[NDArray[np.uint8]]
 ) -> dict[str, NDArray[np.float64]]:
     """For each category, the sum over all photos, and below it the sum over each resample of them."""
     tables = {name: (np.array(list(rows)), np.array(list(rows.values()))) for name, rows in counts.items()}
     sums = {name: [table.sum(axis=0, keepdims=True)] for name, (_, table) in tables.items()}
-    random = np.random.default_rng(SEED)
-    for done in range(0, resamples, 100):  # a hundred at a time, to bound the memory
-        draws = random.multinomial(photos, np.full(photos, 1 / photos), min(100, resamples - done)).astype(
-            float
-        )
+    for times in draws:
         for name, (rows, table) in tables.items():
-            sums[name].append(draws[:, rows] @ table)
+            sums[name].append(times[rows].astype(float).T @ table)
     return {name: np.concatenate(parts) for name, parts in sums.items()}
 
 

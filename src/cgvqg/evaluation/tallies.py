@@ -3,6 +3,8 @@
 Because they add up, a bootstrap sample is a weighted sum, and no question is scored twice.
 """
 
+import operator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,8 +31,8 @@ class Tally:
         self.counts[0] += 1
 
     def add_bleu(self, name: str, counts: list[int]) -> None:
-        for column, count in enumerate(counts, _STARTS[name]):
-            self.counts[column] += count
+        columns = slice(_STARTS[name], _STARTS[name] + BLEU_COUNTS)
+        self.counts[columns] = map(operator.add, self.counts[columns], counts)
 
     def add(self, mean: str, value: float) -> None:
         self.counts[_STARTS[mean]] += value

@@ -68,7 +68,7 @@ _WHETHER = frozenset(
 def scored_words(text: str) -> Words:
     """Lower-case words. "Man", "girl" and the like are "person", so that neutral wording costs nothing."""
     words = re.findall(r"[^\W_]+|'s\b", text.lower().replace("\u2019", "'"))
-    return tuple(_NEUTRAL.get(word, word) for word in words)
+    return tuple(map(_NEUTRAL.get, words, words))
 
 
 def is_yes_no(words: Words) -> bool:
@@ -94,14 +94,16 @@ class ObjectNames:
         }
         self._labels.pop(("orange",), None)  # more often the color
         self._longest = max(map(len, self._labels), default=0)
+        self._openings = {name[0] for name in self._labels if name}
 
     def named_in(self, words: Words) -> set[str]:
         """The longest name wins, so a hot dog is no dog."""
         found, start = set(), 0
         while start < len(words):
-            names = (words[start : start + length] for length in range(self._longest, 0, -1))
-            name = next((name for name in names if name in self._labels), None)
-            if name:
-                found.add(self._labels[name])
-            start += len(name) if name else 1
+            length = self._longest if words[start] in self._openings else 0
+            while length and words[start : start + length] not in self._labels:
+                length -= 1
+            if length:
+                found.add(self._labels[words[start : start + length]])
+            start += length or 1
         return found
