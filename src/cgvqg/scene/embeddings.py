@@ -27,12 +27,12 @@ class Embeddings:
         for aspect in bundled_aspects().values():
             self.rows[aspect.id] = slice(len(prompts), len(prompts) + len(aspect.senses))
             prompts += [prompt for _, prompt in aspect.senses]
-        known = _bundled()
-        if new := [prompt for prompt in prompts if _key(prompt) not in known]:
+        known, keys = _bundled(), list(map(_key, prompts))
+        if new := [prompt for prompt, key in zip(prompts, keys, strict=True) if key not in known]:
             if vocabulary is bundled_vocabulary():
                 raise CgvqgError(f"{new[0][-1]!r} is new in the tables: run python -m {__name__}")
             known = known | dict(zip(map(_key, new), _embedded(new, vision), strict=True))
-        self.matrix = _normalized(np.array([known[_key(prompt)] for prompt in prompts], np.float32))
+        self.matrix = _normalized(np.array([known[key] for key in keys], np.float32))
 
 
 def _key(prompt: Prompt) -> bytes:
