@@ -18,7 +18,7 @@ def record(row: Result) -> str:
 
 def question_records(row: Result) -> Iterator[str]:
     """For each question, the row with only that question and its objects."""
-    fields = _without_settings(row) | {"image": None, "categories": {}}
+    fields: dict[str, Any] = _without_settings(row) | {"image": None, "categories": {}}
     for question in fields["questions"]:
         objects = [fields["objects"][index] for index in question["objects"]]
         question["objects"] = list(range(len(objects)))
