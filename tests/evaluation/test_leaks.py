@@ -4,6 +4,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+import cgvqg
 from cgvqg.cli import app
 from cgvqg.datasets.examples import Example
 from cgvqg.errors import CgvqgError
@@ -48,13 +49,15 @@ def test_any_models_training_photos_are_recognized_under_any_name(tmp_path, reco
         example.photo.write_text(example.key)
     training = {"photos": [hashlib.sha256(b"seen").hexdigest()[:12]]} if recorded else {}
     (tmp_path / "config.json").write_text(json.dumps({"name": "mine", "training": training}))
-    systems = [System(name, {"seen": Prediction("seen", model=name)}) for name in ("mine", "another")]
+    systems = [
+        System(name, {"seen": Prediction("seen", model=f"{name}-0a1b2c")}) for name in ("mine", "miner")
+    ]
     found = list(leaks.training_notes(systems, [tmp_path], examples))
     assert [note.partition(",")[0] for note in found] == ["mine was trained on 1 of these 2 photos"] * notes
 
 
 def test_results_of_the_bundled_model_about_coco_get_a_note(tmp_path):
-    name = json.loads((leaks.BUNDLED / "config.json").read_text())["name"]
+    name = cgvqg.load().name
     examples = [Example("42", tmp_path / "000000000042.jpg", None, [])]
     systems = [System("q.jsonl", {"42": Prediction("42", model=name)})]
     assert list(leaks.training_notes(systems, [], examples)) == [leaks.COCO_IN_TRAINING]

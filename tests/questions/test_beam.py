@@ -22,7 +22,7 @@ def search(table, **options):
     def step(words, state):
         return table[state[0], words[:, -1]], state
 
-    return beam_search(step, (np.arange(2),), np.zeros(2), max_words=3, **options)
+    return beam_search(step, (np.arange(2),), max_words=3, **options)
 
 
 @given(st.integers(0, 1000), st.floats(-8, -1))

@@ -20,7 +20,7 @@ def read_rows(path: Path) -> Iterator[Result]:
         from cgvqg.corrections.label_studio import read_tasks
 
         return read_tasks(path)
-    if opening != b"{" and suffix in (".csv", ".tsv", ".txt"):  # `ask -o` once wrote rows under any name
+    if opening != b"{" and suffix in (".csv", ".tsv", ".txt"):  # rows of 0.1.0 may have any name
         from cgvqg.corrections.spreadsheet import read_table
 
         return read_table(path)

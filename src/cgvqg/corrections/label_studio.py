@@ -90,7 +90,7 @@ def _row(task: Task) -> Result:
 
 
 def _without_record(task: Task, regions: list[Region]) -> Result:
-    """Tasks from before they had a record know only the export's copy of the photo."""
+    """Tasks exported by 0.1.0 know only the export's copy of the photo."""
     if not task.data.get("question1") or not task.data.get("image"):
         raise ValueError("it does not come from `cgvqg export --to label-studio`")
     texts = takewhile(bool, (task.data.get(f"question{slot}") for slot in count(1)))

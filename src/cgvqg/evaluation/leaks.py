@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-import cgvqg
 from cgvqg.datasets import Dataset
 from cgvqg.datasets.examples import Example
 from cgvqg.datasets.finder import is_coco_name
@@ -14,9 +13,8 @@ from cgvqg.datasets.text import read_json
 from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.evaluation.systems import System
 from cgvqg.images.photo import digest_of
+from cgvqg.questions.config import BUNDLED, CONFIG, DIGITS
 
-BUNDLED = Path(cgvqg.__file__).with_name("model")
-DIGITS = 12  # of each photo's digest, in a model's training record
 MADE_BY_A_MODEL = (
     "The references are a model's questions, not people's: the scores show only how alike the two are."
 )
@@ -56,13 +54,10 @@ def training_notes(
     systems: Sequence[System], models: Sequence[Path], examples: Sequence[Example]
 ) -> Iterator[str]:
     """`models` are the folders of those that were run. Results of the bundled model are recognized too."""
-    configs = [
-        read_json(folder / "config.json", _Config, "a model's config") for folder in (BUNDLED, *models)
-    ]
-    trained_on = {config.name: config.training.photos for config in configs}
+    configs = [read_json(folder / CONFIG, _Config, "a model's config") for folder in (BUNDLED, *models)]
     digests = None
     for system in systems:
-        if photos := trained_on.get(_model_of(system) or ""):
+        if photos := next((x.training.photos for x in configs if _is_of(system, x)), None):
             digests = digests or list(_digests(examples))
             if seen := sum(digest in photos for digest in digests):
                 yield (
@@ -70,7 +65,7 @@ def training_notes(
                     "so its scores are inflated: score it on photos that were held out."
                 )
     # A resized copy has another digest, and most of COCO taught through its boxes alone.
-    if configs[0].name in map(_model_of, systems) and any(
+    if any(_is_of(system, configs[0]) for system in systems) and any(
         e.photo and is_coco_name(e.photo.name) for e in examples
     ):
         yield COCO_IN_TRAINING
@@ -78,6 +73,11 @@ def training_notes(
 
 def _model_of(system: System) -> str | None:
     return next((row.model for row in system.equal.values()), None)
+
+
+def _is_of(system: System, config: _Config) -> bool:
+    """A row names its model, then a hash of the tables."""
+    return f"{_model_of(system)}-".startswith(f"{config.name}-")
 
 
 def _digests(examples: Sequence[Example]) -> Iterator[str]:

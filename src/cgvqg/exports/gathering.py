@@ -84,7 +84,7 @@ class Gatherer:
         digest = row.digest if needs_photo else None  # which the finder has checked
         if found and not digest and (needs_photo or self.splitting):
             digest = spool.digest_of(path)
-        if found and not row.width:  # a table that was typed, or written before it had a record
+        if found and not row.width:  # a table that was typed, or exported by 0.1.0
             photo = read_photo(path, at_least=(1, 1))
             row = replace(row, width=photo.width, height=photo.height)
         name = os.path.relpath(path, self.relative_to) if found and self.relative_to else path

@@ -16,27 +16,18 @@ class Beam(NamedTuple):
     prompt: int
     words: tuple[int, ...]
     log_probability: float
-    state: Array  # the first array of the state that ended it
 
 
 def beam_search(
-    step: Step,
-    state: State,
-    scores: Array,
-    *,
-    per_prompt: int,
-    total: int | None = None,
-    floor: float = -30.0,
-    max_words: int = 24,
+    step: Step, state: State, *, per_prompt: int, floor: float = -30.0, max_words: int = 24
 ) -> list[Beam]:
-    """Every finished question found, from `len(scores)` prompts.
+    """Every finished question found, from a prompt for each row of `state`.
 
-    Each prompt keeps at most `per_prompt` hypotheses. All together keep `total`, ranked by their log
-    probability plus the prompt's score. None falls below the log probability `floor`.
+    Each prompt keeps at most `per_prompt` hypotheses. None falls below the log probability `floor`.
     """
-    prompts = np.arange(len(scores))
-    words = np.full((len(scores), 1), START)
-    so_far = np.zeros(len(scores), np.float32)
+    prompts = np.arange(len(state[0]))
+    words = np.full((len(prompts), 1), START)
+    so_far = np.zeros(len(prompts), np.float32)
     finished: list[Beam] = []
     for _ in range(max_words + 1):
         if not len(prompts):
@@ -46,12 +37,12 @@ def beam_search(
         extended = so_far[rows] + following[rows, chosen]
         ends = chosen == END
         finished += [
-            Beam(int(prompts[row]), tuple(words[row, 1:].tolist()), value, state[0][row])
+            Beam(int(prompts[row]), tuple(words[row, 1:].tolist()), value)
             for row, value in zip(rows[ends].tolist(), extended[ends].tolist(), strict=True)
         ]
         order = np.flatnonzero(~ends)
-        order = order[np.argsort(-(extended + scores[prompts[rows]])[order], kind="stable")]
-        kept = order[_turns(prompts[rows[order]]) < per_prompt][:total]
+        order = order[np.argsort(-extended[order], kind="stable")]
+        kept = order[_turns(prompts[rows[order]]) < per_prompt]
         rows, so_far = rows[kept], extended[kept]
         prompts, words = prompts[rows], np.column_stack([words[rows], chosen[kept]])
         state = tuple(part[rows] for part in state)

@@ -11,6 +11,7 @@ from cgvqg.errors import CgvqgError
 FORMAT = 2
 BUNDLED = Path(__file__).parent.parent / "model"
 CONFIG, WEIGHTS = "config.json", "weights.safetensors"
+DIGITS = 12  # of each photo's digest, in the training record
 
 # The first words of every vocabulary.
 SPECIAL_WORDS = ("<pad>", "<start>", "<end>")
@@ -52,7 +53,7 @@ class Vocabulary:
 @dataclass(frozen=True)
 class ModelConfig:
     format: int
-    name: str  # meta.model: the preset and a hash of the weights
+    name: str  # the preset and a hash of the weights; `meta.model` begins with it
     features: str
     architecture: Architecture
     vocabulary: Vocabulary

@@ -68,7 +68,7 @@ class Wording:
         state = start, np.zeros_like(start), np.arange(len(facts))
         width = BEAMS + 3 * min(sum(fact.aspect.source == "own" for fact in facts), 12)
         drafts: list[dict[str, float]] = [{} for _ in facts]
-        for beam in beam_search(step, state, np.zeros(len(facts)), per_prompt=width, floor=FLOOR):
+        for beam in beam_search(step, state, per_prompt=width, floor=FLOOR):
             if text := self._text([self._words[number] for number in beam.words], facts[beam.prompt]):
                 drafts[beam.prompt].setdefault(text, beam.log_probability)
         return drafts

@@ -1,6 +1,6 @@
 """A narrow, noisy channel for appearance.
 
-Given all 384 numbers, the network learns its ten thousand photos by heart and asks worse questions about new
+Given the whole vector, the network learns its ten thousand photos by heart and asks worse questions about new
 ones than it does with no appearance at all.
 """
 

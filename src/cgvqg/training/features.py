@@ -31,7 +31,7 @@ CHUNK = 64  # photos between commits to the cache: the most that an interruption
 class FeatureSource(ABC):
     """One way to describe a photo. Its methods are called from several threads, and raise PhotoError."""
 
-    name: str  # changes whenever the features would
+    name: str  # stored in model folders, which open only under the same one
     width: int
     photo_size: tuple[int, int]
     labels: Sequence[str] = ()  # of its objects, beyond COCO's
@@ -40,7 +40,7 @@ class FeatureSource(ABC):
 
     @property
     def cache_name(self) -> str:
-        return self.name
+        return f"{self.name}-graphs-{GRAPH_VERSION}"
 
     def covers(self, example: Example) -> bool:
         """Whether it can say what the image looks like."""
@@ -59,7 +59,7 @@ class FeatureSource(ABC):
 class DinoFeatures(FeatureSource):
     """The data set's boxes, or else the detector's, with DINOv2's appearance."""
 
-    name = f"detr-{detector.CELLS}-dinov2-{dino.GRID}-{GRAPH_VERSION}"
+    name = "detr-192-dinov2-14-1"
     width = dino.WIDTH
     photo_size = detector.PHOTO_SIZE
 
@@ -98,14 +98,11 @@ class SceneFeatures(DinoFeatures):
         super().__init__(folder=folder)
         self._reads_dino = reads_dino
         if not reads_dino:
-            self.name, self.width = (
-                f"detr-{detector.CELLS}-siglip2-{siglip.GRID}-{GRAPH_VERSION}",
-                siglip.WIDTH,
-            )
+            self.name, self.width = "detr-192-siglip2-14-1", siglip.WIDTH
 
     @property
     def cache_name(self) -> str:
-        return f"{self.name}-{tables_digest(bundled_vocabulary())}"
+        return f"{super().cache_name}-{tables_digest(bundled_vocabulary())}"
 
     @cached_property
     def _reader(self) -> SceneReader:

@@ -1,6 +1,5 @@
 """`cgvqg train` from end to end: read, prepare, fit, save."""
 
-import hashlib
 import sys
 from contextlib import suppress
 from datetime import timedelta
@@ -14,9 +13,10 @@ from accelerate import Accelerator, InitProcessGroupKwargs
 
 from cgvqg.datasets import read_dataset, splits
 from cgvqg.datasets.examples import Example
-from cgvqg.errors import CgvqgError
+from cgvqg.errors import CgvqgError, PhotoError
 from cgvqg.files import written_whole
-from cgvqg.questions.config import ModelConfig, Vocabulary, model_folder
+from cgvqg.images.photo import digest_of
+from cgvqg.questions.config import DIGITS, ModelConfig, Vocabulary, model_folder
 from cgvqg.training.aspect_check import with_learned_aspects
 from cgvqg.training.corpus import Corpus
 from cgvqg.training.features import FeatureSource
@@ -98,8 +98,8 @@ def fit_and_save(work: Path, plan: Plan, accelerator: Accelerator) -> None:
 
 
 def _short_digest(photo: Path) -> str | None:
-    with suppress(OSError), photo.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
+    with suppress(PhotoError):
+        return digest_of(photo)[:DIGITS]
     return None
 
 

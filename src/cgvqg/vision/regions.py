@@ -28,12 +28,12 @@ def fractions(objects: Sequence[DetectedObject], width: int, height: int) -> Arr
     return np.asarray(np.reshape([each.box for each in objects], (-1, 4)) / [width, height, width, height])
 
 
-def main_objects(labels: Sequence[str], boxes: Array, first: Sequence[int] = ()) -> list[int]:
-    """Up to MAX_OBJECTS indexes: `first`, the largest of each kind, then the second largest, and so on."""
+def main_objects(labels: Sequence[str], boxes: Array) -> list[int]:
+    """Up to MAX_OBJECTS indexes: the largest of each kind, then the second largest, and so on."""
     seen: Counter[str] = Counter()
     turns = {}
     for index in np.argsort(-areas(boxes), kind="stable").tolist():
-        turns[index] = -1 if index in first else seen[labels[index]]
+        turns[index] = seen[labels[index]]
         seen[labels[index]] += 1
     return sorted(turns, key=turns.__getitem__)[:MAX_OBJECTS]
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -39,9 +38,7 @@ def best_beams(step: Callable[..., Sequence[Tensor]], state: list[Tensor], n: in
         return following.cpu().numpy(), tuple(part.cpu().numpy() for part in new)
 
     start = tuple(part.cpu().numpy() for part in state)
-    found = beam_search(
-        advance, start, np.zeros(len(start[0])), per_prompt=beams, floor=LEAST_LOG_PROBABILITY
-    )
+    found = beam_search(advance, start, per_prompt=beams, floor=LEAST_LOG_PROBABILITY)
     ranked: list[list[Draft]] = [[] for _ in start[0]]
     for beam in sorted(found, key=lambda beam: -beam.log_probability):
         if beam.words and len(ranked[beam.prompt]) < beams:

@@ -14,7 +14,7 @@ from cgvqg.runtime import Session
 from cgvqg.training.features import FeatureSource
 from cgvqg.vision.checkpoints import Checkpoint, Folder
 from cgvqg.vision.graph import Graph
-from cgvqg.vision.graph_cache import GRAPH_VERSION, open_graph
+from cgvqg.vision.graph_cache import open_graph
 from cgvqg.vision.regions import WHOLE_PHOTO, Regions
 
 # torchvision's ImageNet weights, as safetensors.
@@ -35,7 +35,7 @@ PIXEL_RANGE = -2.12, 2.64
 
 
 class VggFeatures(FeatureSource):
-    name = f"vgg16-{GRAPH_VERSION}"
+    name = "vgg16-1"
     width = 4096
     photo_size = (224, 224)
 
