@@ -11,12 +11,12 @@ from safetensors.numpy import save_file
 from cgvqg.images import read_photo
 from cgvqg.runtime import Session
 from cgvqg.vision.checkpoints import IMAGE_TOWER
-from cgvqg.vision.siglip import GRID, RANGES, tower_pixels
+from cgvqg.vision.siglip import RANGES, tower_pixels
 from cgvqg.vision.siglip_graph import image_probe
 
 
 def main() -> None:
-    probe = image_probe(IMAGE_TOWER.read(), GRID)
+    probe = image_probe(IMAGE_TOWER.read())
     names = [output.name.removeprefix("range:") for output in probe.graph.output]
     session, ranges = Session(probe.SerializeToString()), dict.fromkeys(names, np.zeros(1))
     for path in sys.argv[1:]:

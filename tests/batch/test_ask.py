@@ -3,8 +3,8 @@ import os
 import shutil
 from importlib.metadata import version
 
-import onnxruntime
 import pytest
+import torch
 from batch.command import ask, rows_of
 from images.pictures import as_camera_stores, saved
 from PIL import Image
@@ -160,9 +160,9 @@ def test_a_folder_without_photos(tmp_path):
     assert (run.returncode, run.stderr) == (1, f"cgvqg: no photos in {tmp_path}\n")
 
 
-@pytest.mark.skipif("CUDAExecutionProvider" in onnxruntime.get_available_providers(), reason="has CUDA")
+@pytest.mark.skipif(torch.cuda.is_available(), reason="has a GPU")
 def test_missing_cuda_is_said_plainly():
     run = ask("--example", "--device", "cuda")
     assert (run.returncode, run.stdout) == (1, "")
     [line] = run.stderr.splitlines()
-    assert "onnxruntime-gpu" in line
+    assert "finds no GPU" in line

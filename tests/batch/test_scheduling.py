@@ -83,7 +83,10 @@ def test_a_failure_of_the_whole_run_stops_it(run_with):
         (Job(), 64, 2, 1, Plan((1,), 2)),
         (Job(answerer="local"), 64, 16, None, Plan((1,), 16)),
         (Job(answerer="https://server"), 64, 2, 32, Plan((32,), 1)),
-        (Job(device="cuda"), 64, 16, None, Plan((4,), 4)),
+        (Job(device="cuda"), 64, 2, None, Plan((8,), 1)),
+        (Job(device="cuda"), 64, 64, None, Plan((16, 16, 16, 16), 1)),
+        (Job(device="cuda"), 20, 64, None, Plan((16,), 4)),
+        (Job(device="cuda"), 64, 64, 8, Plan((8,), 8)),
     ],
 )
 def test_plan(job, photos, cores, workers, expected):

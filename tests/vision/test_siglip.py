@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file
 from transformers import SiglipVisionConfig, SiglipVisionModel
 
 from cgvqg.images import read_photo
 from cgvqg.runtime import Session
 from cgvqg.vision.boxes import patch_shares
 from cgvqg.vision.checkpoints import IMAGE_TOWER
-from cgvqg.vision.siglip import GRID, WIDTH, ImageTower, tower_pixels
+from cgvqg.vision.siglip import GRID, RANGES, WIDTH, ImageTower, tower_pixels
 from cgvqg.vision.siglip_graph import image_tower, pooling_head
 
 TEXTS = np.random.default_rng(0).normal(size=(3, WIDTH)).astype(np.float32)
@@ -51,8 +52,8 @@ def unit(tensor):
 def test_the_float_tower_and_the_head_are_siglips(weights, reference, tower, float_head, examples):
     photo = read_photo(examples / "coffee.jpg").pixels
     expected = seen_by(reference, photo)
-    graph = Session(image_tower(weights, GRID, None).SerializeToString())
-    features, attention = graph(pixels=tower_pixels(photo))
+    graph = Session(image_tower(weights, load_file(RANGES), int8=False, merges={}).SerializeToString())
+    features, attention, *_ = graph(pixels=tower_pixels(photo))
     np.testing.assert_allclose(features, expected.last_hidden_state[0], atol=0.02)
 
     patches = replace(tower.encode(photo), features=features, attention=attention, head=float_head)

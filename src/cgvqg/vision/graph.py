@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
+from onnx import helper
 from PIL import Image
 
 from cgvqg.arrays import Array
@@ -25,41 +25,46 @@ class Graph:
     def __init__(self, weights: Mapping[str, Array], int8: bool) -> None:
         self.weights = weights
         self.int8 = int8
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[onnx.TensorProto] = []
-        self._inputs: list[onnx.ValueInfoProto] = []
+        # Filled in place: `make_graph` and `make_model` would each copy all the weights.
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_OPS, 1)]
+        self._model = onnx.ModelProto(opset_import=opsets, ir_version=9, graph=onnx.GraphProto(name="cgvqg"))
+        self._nodes, self._constants = self._model.graph.node, self._model.graph.initializer
 
     def input(self, name: str, dtype: type, shape: Sequence[int | str]) -> str:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
-        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        self._model.graph.input.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
     def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def ops(self, kind: str, count: int, *inputs: str | Array, **attributes: Any) -> list[str]:
+        """A node with several outputs."""
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
-        output = f"{kind}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
+        outputs = [f"{kind}_{len(self._nodes)}_{number}" for number in range(count)]
+        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
 
     def constant(self, value: Array) -> str:
         name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(value, name))
+        kind = helper.np_dtype_to_tensor_dtype(value.dtype)
+        self._constants.add(name=name, data_type=kind, dims=value.shape).raw_data = value.tobytes()
         return name
 
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, np.array(shape))
 
     def split(self, x: str, parts: int) -> list[str]:
-        outputs = [f"Split_{len(self._nodes)}_{part}" for part in range(parts)]
-        self._nodes.append(helper.make_node("Split", [x], outputs, axis=-1, num_outputs=parts))
-        return outputs
+        return self.ops("Split", parts, x, axis=-1, num_outputs=parts)
 
     def normalized_pixels(self, height: int | str, width: int | str) -> str:
         """The input `pixels`, RGB bytes, scaled as models trained on ImageNet expect."""
         pixels = self.input("pixels", np.uint8, [1, height, width, 3])
-        mean = np.array([0.485, 0.456, 0.406], np.float32).reshape(3, 1, 1) * 255
-        deviation = np.array([0.229, 0.224, 0.225], np.float32).reshape(3, 1, 1) * 255
+        mean = np.array([0.485, 0.456, 0.406], np.float32) * 255
+        deviation = np.array([0.229, 0.224, 0.225], np.float32) * 255
         planes = self.op("Cast", self.op("Transpose", pixels, perm=[0, 3, 1, 2]), to=onnx.TensorProto.FLOAT)
-        return self.op("Mul", self.op("Sub", planes, mean), 1 / deviation)
+        # The runtime would move a Sub and a Mul before the Transpose, where they take ten times as long.
+        return self.op("BatchNormalization", planes, mean * 0 + 1, mean * 0, mean, deviation**2)
 
     def rounded(self, x: str, low: float, high: float) -> str:
         """Pass `x` through 256 levels. The runtime fuses what lies between two of these into int8 kernels."""
@@ -95,15 +100,15 @@ class Graph:
         scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
         return self.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
 
-    def attention(self, query_key_value: Iterable[str], heads: int) -> str:
-        return self.op("MultiHeadAttention", *query_key_value, num_heads=heads, domain=RUNTIME_OPS)
+    def attention(self, query_key_value: Iterable[str], heads: int, bias: str | None = None) -> str:
+        inputs = *query_key_value, *(["", "", bias] if bias else [])
+        return self.op("MultiHeadAttention", *inputs, num_heads=heads, domain=RUNTIME_OPS)
 
     def finish(self, **outputs: str) -> onnx.ModelProto:
-        nodes = self._nodes + [helper.make_node("Identity", [x], [name]) for name, x in outputs.items()]
-        results = [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(nodes, "cgvqg", self._inputs, results, self._constants)
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_OPS, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        for name, x in outputs.items():
+            self._nodes.append(helper.make_node("Identity", [x], [name]))
+            self._model.graph.output.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
+        return self._model
 
 
 def resampled(positions: Array, grid: int) -> Array:

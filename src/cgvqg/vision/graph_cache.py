@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cgvqg.arrays import Array
@@ -15,9 +16,10 @@ if TYPE_CHECKING:
     import onnx
 
 # Raise this with any change to the graphs or their calibration, so that caches are made anew.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 GraphWriter = Callable[[Mapping[str, Array], bool], "onnx.ModelProto"]  # (weights, int8) -> graph
+Model = Callable[..., list[Array]]  # inputs by name -> outputs. Safe to call from several threads.
 
 
 def open_graph(
@@ -27,23 +29,32 @@ def open_graph(
     threads: int | None,
     folder: Folder,
     part: str = "",
-) -> Session:
+) -> Model:
     """Open the cached graph, making it first if it is missing or damaged. `part` tells several apart."""
     require_device(device)
     copy = checkpoint.copy_in(folder)
-    int8 = device == "cpu"  # the CUDA provider has no kernels for our int8 operators
+    int8 = device == "cpu"
     name = f"{checkpoint.name}{part}-{checkpoint.sha256[:8]}-{'int8' if int8 else 'float'}-{GRAPH_VERSION}"
     path = cache_folder() / "vision" / f"{name}.onnx"
     with suppress(DamagedGraphError):
-        return Session(path, device, threads)
+        return _opened(path, device, threads)
 
     from filelock import FileLock
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         with suppress(DamagedGraphError):  # another process may have made it while we waited
-            return Session(path, device, threads)
+            return _opened(path, device, threads)
         print(f"cgvqg: preparing {checkpoint.repository}{part} (first use only)", file=sys.stderr)
         with written_whole(path) as draft:
             draft.write_bytes(write_graph(checkpoint.read(copy), int8).SerializeToString())
-    return Session(path, device, threads)
+    return _opened(path, device, threads)
+
+
+def _opened(path: Path, device: str, threads: int | None) -> Model:
+    if device == "cpu":
+        return Session(path, threads)
+    from cgvqg.vision.batching import Batcher
+    from cgvqg.vision.torch_graph import TorchGraph
+
+    return Batcher(TorchGraph(path, device))

@@ -9,9 +9,8 @@ import numpy as np
 from PIL import Image
 
 from cgvqg.arrays import Array, softmax
-from cgvqg.runtime import Session
 from cgvqg.vision.checkpoints import IMAGE_TOWER, Folder
-from cgvqg.vision.graph_cache import open_graph
+from cgvqg.vision.graph_cache import Model, open_graph
 
 if TYPE_CHECKING:
     import onnx
@@ -35,7 +34,8 @@ class Patches:
 
     features: Array  # by patch, row by row
     attention: Array  # by patch and head
-    head: Session
+    layers: Array  # what the box head reads
+    head: Model
 
     def whole(self, texts: Array) -> Seen:
         return self._pooled(softmax(self.attention.T)[:, None], texts)
@@ -55,12 +55,13 @@ class Patches:
 
 class ImageTower:
     def __init__(self, device: str = "cpu", threads: int | None = None, folder: Folder = None) -> None:
-        self._tower = open_graph(IMAGE_TOWER, _write_tower, device, threads, folder, f"-tower-{GRID}")
-        self._head = open_graph(IMAGE_TOWER, _write_head, device, threads, folder, "-pooling")
+        self._tower = open_graph(IMAGE_TOWER, _write_tower, device, threads, folder, "-tower")
+        # Its many small calls would spend longer on the way to a GPU than they take.
+        self._head = open_graph(IMAGE_TOWER, _write_head, "cpu", threads, folder, "-pooling")
 
     def encode(self, image: Image.Image) -> Patches:
-        features, attention = self._tower(pixels=tower_pixels(image))
-        return Patches(features, attention, self._head)
+        features, attention, layers = self._tower(pixels=tower_pixels(image))
+        return Patches(features, attention, layers, self._head)
 
 
 def tower_pixels(image: Image.Image) -> Array:
@@ -72,7 +73,7 @@ def _write_tower(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
 
     from cgvqg.vision.siglip_graph import image_tower
 
-    return image_tower(weights, GRID, load_file(RANGES) if int8 else None)
+    return image_tower(weights, load_file(RANGES), int8)
 
 
 def _write_head(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":

@@ -6,11 +6,16 @@ import numpy as np
 import onnx
 
 from cgvqg.arrays import Array
-from cgvqg.vision.graph import RUNTIME_OPS, Graph, resampled
+from cgvqg.vision.graph import RUNTIME_OPS, Graph
+from cgvqg.vision.merging import Tokens
+from cgvqg.vision.siglip import GRID
 
 WIDTH, HEADS, LAYERS, PATCH = 768, 12, 12, 16
 EPSILON = 1e-6
+MERGES = {7: 64, 9: 40}  # tokens fewer, by layer. Early layers bear merging badly.
+TAPS = (3, 6, 9)  # the layers whose inputs the box head reads, beside the last one's output
 Ranges = Mapping[str, Array]  # the largest input in each channel, by linear layer
+Merges = Mapping[int, int]
 
 
 class _Transformer:
@@ -23,16 +28,22 @@ class _Transformer:
     def __init__(self, graph: Graph, ranges: Ranges | None = None) -> None:
         self.graph, self.ranges = graph, ranges
         self.inputs: dict[str, str] = {}
+        self.taps: list[str] = []
 
-    def __call__(self, x: str) -> str:
-        graph = self.graph
+    def __call__(self, x: str, count: int, merges: Merges) -> str:
+        graph, tokens = self.graph, Tokens(self.graph, count)
         for layer in range(LAYERS):
             name = f"encoder.layers.{layer}"
             y = self._normed(x, f"{name}.layer_norm1", *(f"{name}.self_attn.{p}_proj" for p in "qkv"))
-            y = graph.attention(graph.split(y, 3), HEADS)
+            if layer in TAPS:
+                self.taps.append(tokens.by_patch(self.inputs[f"{name}.layer_norm1"]))
+            query, key, value = graph.split(y, 3)
+            y = graph.attention((query, key, value), HEADS, tokens.attention_bias())
             x = graph.op("Add", x, graph.linear(y, f"{name}.self_attn.out_proj"))
+            if layer in merges:
+                x = tokens.merge(x, key, merges[layer])
             x = self.feed_forward(x, f"{name}.layer_norm2", f"{name}.mlp")
-        return x
+        return tokens.by_patch(x)
 
     def feed_forward(self, x: str, norm: str, name: str) -> str:
         graph, weight = self.graph, self.graph.weights[f"{name}.fc2.weight"]
@@ -59,34 +70,38 @@ class _Transformer:
         return np.asarray(np.sqrt(inputs / np.maximum(np.abs(weight).max(axis=0), 1e-3)))
 
 
-def _patches(transformer: _Transformer, grid: int) -> str:
+def _patches(transformer: _Transformer, merges: Merges) -> str:
     graph, weights = transformer.graph, transformer.graph.weights
-    pixels = graph.input("pixels", np.uint8, [1, grid * PATCH, grid * PATCH, 3])
-    cut = graph.op("Transpose", graph.reshape(pixels, grid, PATCH, grid, PATCH * 3), perm=[0, 2, 1, 3])
-    cut = graph.op("Cast", graph.reshape(cut, 1, grid * grid, -1), to=onnx.TensorProto.FLOAT)
+    pixels = graph.input("pixels", np.uint8, [1, GRID * PATCH, GRID * PATCH, 3])
+    cut = graph.op("Transpose", graph.reshape(pixels, GRID, PATCH, GRID, PATCH * 3), perm=[0, 2, 1, 3])
+    cut = graph.op("Cast", graph.reshape(cut, 1, GRID**2, -1), to=onnx.TensorProto.FLOAT)
     # The scaling of bytes to -1..1 is folded into the projection.
     kernel = weights["embeddings.patch_embedding.weight"].transpose(0, 2, 3, 1).reshape(WIDTH, -1)
-    places = resampled(weights["embeddings.position_embedding.weight"], grid)
+    places = weights["embeddings.position_embedding.weight"]
     bias = weights["embeddings.patch_embedding.bias"] - kernel.sum(axis=1) + places
-    x = transformer(graph.affine(cut, kernel / np.float32(127.5), bias, exact=True))
-    return graph.reshape(graph.layer_norm(x, "post_layernorm", EPSILON), grid * grid, WIDTH)
+    x = transformer(graph.affine(cut, kernel / np.float32(127.5), bias, exact=True), GRID**2, merges)
+    return graph.layer_norm(x, "post_layernorm", EPSILON)
 
 
-def image_tower(weights: Mapping[str, Array], grid: int, ranges: Ranges | None) -> onnx.ModelProto:
-    """Input `pixels`; outputs `patches`, and `attention`: the pooling head's logit for each, by head."""
-    graph = Graph(weights, int8=ranges is not None)
-    patches = _patches(_Transformer(graph, ranges), grid)
+def image_tower(
+    weights: Mapping[str, Array], ranges: Ranges, int8: bool, merges: Merges = MERGES
+) -> onnx.ModelProto:
+    """Input `pixels`; outputs `patches`, the pooling head's `attention`, and the box head's `layers`."""
+    graph = Graph(weights, int8)
+    transformer = _Transformer(graph, ranges)
+    last = _patches(transformer, merges)
+    patches, layers = graph.reshape(last, GRID**2, WIDTH), graph.op("Concat", *transformer.taps, last, axis=2)
     query, key, _ = np.split(weights["head.attention.in_proj_weight"], 3)
     probe = query @ weights["head.probe"].ravel() + weights["head.attention.in_proj_bias"][:WIDTH]
     # The probe is fixed, so each head's keys and query fold into one vector.
     folded = (probe[:, None] * key).reshape(HEADS, -1, WIDTH).sum(axis=1) / np.float32((WIDTH / HEADS) ** 0.5)
-    return graph.finish(patches=patches, attention=graph.op("MatMul", patches, folded.T))
+    return graph.finish(patches=patches, attention=graph.op("MatMul", patches, folded.T), layers=layers)
 
 
-def image_probe(weights: Mapping[str, Array], grid: int) -> onnx.ModelProto:
+def image_probe(weights: Mapping[str, Array]) -> onnx.ModelProto:
     """The float tower with the inputs of its linear layers as outputs, for calibration."""
     transformer = _Transformer(Graph(weights, int8=False))
-    _patches(transformer, grid)
+    _patches(transformer, {})
     return transformer.graph.finish(**{f"range:{name}": x for name, x in transformer.inputs.items()})
 
 
@@ -113,6 +128,6 @@ def text_tower(weights: Mapping[str, Array]) -> onnx.ModelProto:
     graph = Graph(weights, int8=False)
     places = weights["embeddings.position_embedding.weight"]
     x = graph.op("Add", graph.input("tokens", np.float32, ["texts", *places.shape]), places)
-    last = graph.op("Gather", _Transformer(graph)(x), np.array(-1), axis=1)
+    last = graph.op("Gather", _Transformer(graph)(x, len(places), {}), np.array(-1), axis=1)
     x = graph.linear(graph.layer_norm(last, "final_layer_norm", EPSILON), "head")
     return graph.finish(vectors=graph.op("LpNormalization", x))

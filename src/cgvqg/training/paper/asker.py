@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from cgvqg.errors import CgvqgError, UsageError
+from cgvqg.errors import UsageError
 from cgvqg.images import ImageSource, read_photo
 from cgvqg.questions.config import ModelConfig
 from cgvqg.request import Request, checked_request
 from cgvqg.results.rows import FORMAT, Meta, Question, Result
+from cgvqg.runtime import require_device
 from cgvqg.text.labelling.categorize import categorize
 from cgvqg.text.words import sentence
 from cgvqg.training.batches import Scenes
@@ -36,8 +37,7 @@ def load_asker(
     threads: int | None = None,
     vision: Folder = None,
 ) -> "PaperAsker":
-    if device == "cuda" and not torch.cuda.is_available():
-        raise CgvqgError("PyTorch finds no GPU: leave out --device cuda")
+    require_device(device)
     if threads:
         torch.set_num_threads(threads)
     network = new_network(config.architecture, config.vocabulary, read_weights(folder).get("category_words"))

@@ -10,11 +10,10 @@ from PIL import Image
 from cgvqg.arrays import Array
 from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
-from cgvqg.runtime import Session
 from cgvqg.training.features import FeatureSource
 from cgvqg.vision.checkpoints import Checkpoint, Folder
 from cgvqg.vision.graph import Graph
-from cgvqg.vision.graph_cache import open_graph
+from cgvqg.vision.graph_cache import Model, open_graph
 from cgvqg.vision.regions import WHOLE_PHOTO, Regions
 
 # torchvision's ImageNet weights, as safetensors.
@@ -43,7 +42,7 @@ class VggFeatures(FeatureSource):
         self._options = device, threads, folder
 
     @cached_property
-    def _session(self) -> Session:
+    def _session(self) -> Model:
         return open_graph(VGG, write_graph, *self._options)
 
     def look(self, photo: Photo) -> tuple[list[DetectedObject], Regions]:
