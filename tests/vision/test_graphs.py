@@ -9,7 +9,7 @@ from transformers import DetrForObjectDetection, Dinov2Model
 from cgvqg.images import read_photo
 from cgvqg.vision.checkpoints import DETR, DINO
 from cgvqg.vision.detector import Detector, detector_inputs
-from cgvqg.vision.detr_graph import detr
+from cgvqg.vision.detr_graph import DECODER_LAYERS, detr
 from cgvqg.vision.dino import GRID, PATCH, Dino
 from cgvqg.vision.dino_graph import dino
 from cgvqg.vision.tones import tones
@@ -19,8 +19,8 @@ def run(graph, inputs):
     return onnxruntime.InferenceSession(graph.SerializeToString()).run(None, inputs)
 
 
-def reference(kind, checkpoint, pixels):
-    model = kind.from_pretrained(checkpoint.repository, revision=checkpoint.revision).eval()
+def reference(kind, checkpoint, pixels, **config):
+    model = kind.from_pretrained(checkpoint.repository, revision=checkpoint.revision, **config).eval()
     values = (pixels / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
     with torch.no_grad():
         return model(pixel_values=torch.tensor(values, dtype=torch.float32).permute(0, 3, 1, 2))
@@ -34,7 +34,7 @@ def coffee(examples):
 def test_the_float_detector_is_detr(coffee):
     inputs = detector_inputs(coffee)
     probabilities, boxes = run(detr(DETR.read(), None), inputs)
-    expected = reference(DetrForObjectDetection, DETR, inputs["pixels"])
+    expected = reference(DetrForObjectDetection, DETR, inputs["pixels"], decoder_layers=DECODER_LAYERS)
     np.testing.assert_allclose(probabilities, expected.logits.softmax(-1), atol=2e-3)
     np.testing.assert_allclose(boxes, expected.pred_boxes, atol=2e-3)
 

@@ -8,22 +8,19 @@ from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
 from cgvqg.scene.aspects import ASPECTS
 from cgvqg.scene.calibration import PROBES, WEIGHTS
+from cgvqg.scene.detecting import box_of, detections
 from cgvqg.scene.embeddings import Embeddings
 from cgvqg.scene.finding import BANDS, MOST_EXAMINED, Finder, examined
 from cgvqg.scene.geometry import Box
 from cgvqg.scene.naming import Namer
 from cgvqg.scene.own_names import label_name
-from cgvqg.scene.regions import SCENE, Looks, Region
+from cgvqg.scene.regions import Looks, Region
 from cgvqg.scene.things import Detection, Scene, Thing
-from cgvqg.scene.vocabulary import BOXLESS, VOCABULARY, Vocabulary, bundled_vocabulary
+from cgvqg.scene.vocabulary import VOCABULARY, Vocabulary, bundled_vocabulary
 from cgvqg.vision.checkpoints import Folder
-from cgvqg.vision.detector import CELLS, Detector
+from cgvqg.vision.detector import Detector
 from cgvqg.vision.siglip import ImageTower
 from cgvqg.vision.tones import tones
-
-TRACE = 0.08  # the weakest detection that is a doubt
-PLAINLY = 0.6  # of the whole photo's share
-FEW_CELLS = 100
 
 
 class SceneReader:
@@ -58,25 +55,15 @@ class SceneReader:
     def finder(self, photo: Photo) -> tuple[Finder, Looks, list[Detection]]:
         """Also the detections that are worth a look."""
         looks = Looks(photo, self._tower, self.namer.embeddings.matrix)
-        detections = [
-            Detection(self.vocabulary.by_coco[each.label], each.score, _box(each, photo))
-            for each in self._detector.detect(photo, TRACE, self._cells(looks))
-        ]
-        worth_a_look = examined(detections)
+        found = detections(photo, looks.proposals(), self._detector, self.vocabulary)
+        worth_a_look = examined(found)
         in_the_way = [each.box for each in worth_a_look if each.score > 0.9]
         _prepare(looks, [each.box for each in worth_a_look], in_the_way)
-        return Finder(self.namer, looks, detections), looks, worth_a_look
-
-    def _cells(self, looks: Looks) -> int:
-        """Where the photo is plainly of a thing that the detector lacks, a coarse search will do."""
-        subject = self.namer.shares(looks[SCENE].cosines).narrowest(PLAINLY)
-        # Food comes with tableware, which the detector does know.
-        is_other = subject and not subject.everyday.role and not subject.is_a(*BOXLESS, "food")
-        return FEW_CELLS if subject and is_other and not subject.everyday.coco else CELLS
+        return Finder(self.namer, looks, found), looks, worth_a_look
 
     def _given(self, given: DetectedObject, photo: Photo) -> Thing:
         name = label_name(given.label, self.vocabulary)
-        return Thing(dict.fromkeys(name.lineage, given.score), _box(given, photo), given.label, given.label)
+        return Thing(dict.fromkeys(name.lineage, given.score), box_of(given, photo), given.label, given.label)
 
 
 def _prepare(looks: Looks, boxes: list[Box], in_the_way: list[Box]) -> None:
@@ -97,15 +84,8 @@ def tables_digest(vocabulary: Vocabulary) -> str:
 
 def row_objects(scene: Scene, photo: Photo) -> list[DetectedObject]:
     def pixels(box: Box) -> tuple[int, int, int, int]:
-        left, top, right, bottom = (round(x * size, 3) for x, size in zip(box, _sizes(photo), strict=True))
+        sizes = (photo.width, photo.height) * 2
+        left, top, right, bottom = (round(x * size, 3) for x, size in zip(box, sizes, strict=True))
         return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 
     return [DetectedObject(x.name.label, round(x.confidence, 3), pixels(x.box)) for x in scene.things]
-
-
-def _box(found: DetectedObject, photo: Photo) -> Box:
-    return Box(*(min(max(x / size, 0), 1) for x, size in zip(found.box, _sizes(photo), strict=True)))
-
-
-def _sizes(photo: Photo) -> tuple[int, ...]:
-    return (photo.width, photo.height) * 2

@@ -10,6 +10,7 @@ from cgvqg.images import Photo
 from cgvqg.scene.geometry import Box
 from cgvqg.vision.boxes import patch_shares
 from cgvqg.vision.hues import HUES, hue_shares
+from cgvqg.vision.proposals import Proposal, proposals
 from cgvqg.vision.siglip import GRID, ImageTower, Patches
 
 WHOLE = Box(0, 0, 1, 1)
@@ -60,6 +61,9 @@ class Looks:
             crop = pixels.crop((*np.floor(corners[:2]).tolist(), *np.ceil(corners[2:]).tolist()))
             self._seen[region] = self._whole(self._tower.encode(crop))
         return self._seen[region].cosines
+
+    def proposals(self) -> list[Proposal]:
+        return proposals(self._patches)
 
     def hues(self, region: Region) -> dict[str, float]:
         shares = self._shares(region) + 1e-9

@@ -22,6 +22,17 @@ def overlaps(boxes: Array) -> Array:
     return np.asarray(shared / np.maximum(area[:, None] + area[None] - shared, 1e-9))
 
 
+def unsuppressed(boxes: Array, kinds: Array, alike: float, unlike: float) -> list[int]:
+    """Non-maximum suppression, with the overlap that makes one thing of two boxes of one kind, or of two."""
+    same_thing = overlaps(boxes) > np.where(kinds[:, None] == kinds, alike, unlike)
+    kept, suppressed = [], np.zeros(len(boxes), bool)
+    for index in range(len(boxes)):
+        if not suppressed[index]:
+            kept.append(index)
+            suppressed |= same_thing[index]
+    return kept
+
+
 def patch_shares(boxes: Array, grid: int) -> Array:
     """How much of each patch of a grid lies in each box. The boxes are fractions of the photo."""
     edges = np.arange(grid + 1) / grid

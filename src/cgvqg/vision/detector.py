@@ -12,7 +12,7 @@ from PIL import Image
 from cgvqg.arrays import Array
 from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
-from cgvqg.vision.boxes import overlaps
+from cgvqg.vision.boxes import unsuppressed
 from cgvqg.vision.checkpoints import DETR, Folder
 from cgvqg.vision.graph_cache import open_graph
 from cgvqg.vision.labels import COCO_IDS, LABELS
@@ -42,12 +42,8 @@ class Detector:
         boxes = np.clip(np.hstack([center - size / 2, center + size / 2]), 0, 1)
 
         # On small inputs DETR now and then reports a thing twice, or as both a cat and a dog.
-        same_thing = overlaps(boxes) > np.where(kinds[:, None] == kinds, 0.65, 0.92)
+        kept = unsuppressed(boxes, kinds, alike=0.65, unlike=0.92)
         boxes = boxes * [photo.width, photo.height, photo.width, photo.height]
-        kept: list[int] = []
-        for index in range(len(order)):
-            if not same_thing[index, kept].any():
-                kept.append(index)
         corners = np.hstack([np.floor(boxes[:, :2]), np.ceil(boxes[:, 2:])]).astype(int).tolist()
         return [DetectedObject(LABELS[kinds[i]], round(float(scores[i]), 3), tuple(corners[i])) for i in kept]
 

@@ -9,6 +9,7 @@ from cgvqg.arrays import Array
 from cgvqg.vision.graph import Graph
 
 BACKBONE = "model.backbone.conv_encoder.model"
+DECODER_LAYERS = 4  # of 6. Each was trained to give the boxes, and at our sizes the last two add nothing.
 Ranges = Mapping[str, tuple[float, float]]
 
 
@@ -98,7 +99,7 @@ def detr(weights: Mapping[str, Array], ranges: Ranges | None) -> onnx.ModelProto
     placed_memory = graph.op("Add", memory, positions)
     table = weights["model.query_position_embeddings.weight"][None]
     queries, x = graph.constant(table), graph.constant(np.zeros_like(table))
-    for layer in range(6):
+    for layer in range(DECODER_LAYERS):
         name = f"model.decoder.layers.{layer}"
         placed = graph.op("Add", x, queries)
         x = attend(x, placed, placed, x, f"{name}.self_attn")

@@ -19,6 +19,7 @@ GRID = 14  # patches a side
 SIDE = 16 * GRID
 WIDTH = 768
 RANGES = Path(__file__).with_name("siglip_ranges.safetensors")
+BOX_HEAD = Path(__file__).with_name("box_head.safetensors")
 
 
 class Seen(NamedTuple):
@@ -34,7 +35,8 @@ class Patches:
 
     features: Array  # by patch, row by row
     attention: Array  # by patch and head
-    layers: Array  # what the box head reads
+    label_logits: Array  # the box head's, by patch and label
+    boxes: Array  # the box head's, as `proposals` reads them
     head: Model
 
     def whole(self, texts: Array) -> Seen:
@@ -60,8 +62,8 @@ class ImageTower:
         self._head = open_graph(IMAGE_TOWER, _write_head, "cpu", threads, folder, "-pooling")
 
     def encode(self, image: Image.Image) -> Patches:
-        features, attention, layers = self._tower(pixels=tower_pixels(image))
-        return Patches(features, attention, layers, self._head)
+        features, attention, label_logits, boxes = self._tower(pixels=tower_pixels(image))
+        return Patches(features, attention, label_logits, boxes, self._head)
 
 
 def tower_pixels(image: Image.Image) -> Array:
@@ -73,7 +75,7 @@ def _write_tower(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":
 
     from cgvqg.vision.siglip_graph import image_tower
 
-    return image_tower(weights, load_file(RANGES), int8)
+    return image_tower(weights, load_file(RANGES), load_file(BOX_HEAD), int8)
 
 
 def _write_head(weights: Mapping[str, Array], int8: bool) -> "onnx.ModelProto":

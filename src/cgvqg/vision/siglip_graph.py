@@ -6,6 +6,7 @@ import numpy as np
 import onnx
 
 from cgvqg.arrays import Array
+from cgvqg.vision.box_head_graph import box_head
 from cgvqg.vision.graph import RUNTIME_OPS, Graph
 from cgvqg.vision.merging import Tokens
 from cgvqg.vision.siglip import GRID
@@ -70,7 +71,8 @@ class _Transformer:
         return np.asarray(np.sqrt(inputs / np.maximum(np.abs(weight).max(axis=0), 1e-3)))
 
 
-def _patches(transformer: _Transformer, merges: Merges) -> str:
+def _layers(transformer: _Transformer, merges: Merges) -> list[str]:
+    """The patches at each of TAPS, and at the end."""
     graph, weights = transformer.graph, transformer.graph.weights
     pixels = graph.input("pixels", np.uint8, [1, GRID * PATCH, GRID * PATCH, 3])
     cut = graph.op("Transpose", graph.reshape(pixels, GRID, PATCH, GRID, PATCH * 3), perm=[0, 2, 1, 3])
@@ -80,28 +82,39 @@ def _patches(transformer: _Transformer, merges: Merges) -> str:
     places = weights["embeddings.position_embedding.weight"]
     bias = weights["embeddings.patch_embedding.bias"] - kernel.sum(axis=1) + places
     x = transformer(graph.affine(cut, kernel / np.float32(127.5), bias, exact=True), GRID**2, merges)
-    return graph.layer_norm(x, "post_layernorm", EPSILON)
+    return [*transformer.taps, graph.layer_norm(x, "post_layernorm", EPSILON)]
 
 
 def image_tower(
-    weights: Mapping[str, Array], ranges: Ranges, int8: bool, merges: Merges = MERGES
+    weights: Mapping[str, Array],
+    ranges: Ranges,
+    head: Mapping[str, Array],
+    int8: bool,
+    merges: Merges = MERGES,
 ) -> onnx.ModelProto:
-    """Input `pixels`; outputs `patches`, the pooling head's `attention`, and the box head's `layers`."""
+    """Input `pixels`; outputs `patches`, the pooling head's `attention`, and `labels` and `boxes`."""
     graph = Graph(weights, int8)
-    transformer = _Transformer(graph, ranges)
-    last = _patches(transformer, merges)
-    patches, layers = graph.reshape(last, GRID**2, WIDTH), graph.op("Concat", *transformer.taps, last, axis=2)
+    layers = _layers(_Transformer(graph, ranges), merges)
+    patches = graph.reshape(layers[-1], GRID**2, WIDTH)
+    labels, boxes = (graph.reshape(x, GRID**2, -1) for x in box_head(graph, layers, head))
     query, key, _ = np.split(weights["head.attention.in_proj_weight"], 3)
     probe = query @ weights["head.probe"].ravel() + weights["head.attention.in_proj_bias"][:WIDTH]
     # The probe is fixed, so each head's keys and query fold into one vector.
     folded = (probe[:, None] * key).reshape(HEADS, -1, WIDTH).sum(axis=1) / np.float32((WIDTH / HEADS) ** 0.5)
-    return graph.finish(patches=patches, attention=graph.op("MatMul", patches, folded.T), layers=layers)
+    attention = graph.op("MatMul", patches, folded.T)
+    return graph.finish(patches=patches, attention=attention, labels=labels, boxes=boxes)
+
+
+def tower_layers(weights: Mapping[str, Array], ranges: Ranges) -> onnx.ModelProto:
+    """Input `pixels`; output `layers`, on which the box head is trained."""
+    graph = Graph(weights, int8=True)
+    return graph.finish(layers=graph.op("Concat", *_layers(_Transformer(graph, ranges), MERGES), axis=2))
 
 
 def image_probe(weights: Mapping[str, Array]) -> onnx.ModelProto:
     """The float tower with the inputs of its linear layers as outputs, for calibration."""
     transformer = _Transformer(Graph(weights, int8=False))
-    _patches(transformer, {})
+    _layers(transformer, {})
     return transformer.graph.finish(**{f"range:{name}": x for name, x in transformer.inputs.items()})
 
 

@@ -1,0 +1,58 @@
+"""Run the detector only if the box head is in doubt, and only as large as the doubt calls for."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from cgvqg.arrays import sigmoid
+from cgvqg.images import Photo
+from cgvqg.results.rows import DetectedObject
+from cgvqg.scene.calibration import log_odds
+from cgvqg.scene.geometry import Box
+from cgvqg.scene.things import Detection
+from cgvqg.scene.vocabulary import Vocabulary
+from cgvqg.vision.detector import CELLS, STRIDE, Detector
+from cgvqg.vision.proposals import Proposal
+
+TRACE = 0.08  # the weakest detection that is a doubt
+CLEAR, CLUTTERED = 1.0, 1.6  # doubt about the labels: under one no detector runs, over the other all of it
+FEWER_CELLS, LEAST_CELLS = 126, 108
+ENLARGEMENT = 1.5  # a small photo gains nothing by more
+
+
+def detections(
+    photo: Photo, proposals: Sequence[Proposal], detector: Detector, vocabulary: Vocabulary
+) -> list[Detection]:
+    """Surest first, with scores on the detector's scale."""
+    if cells := cells_needed(proposals, photo.pixels.size):
+        found = [(x.label, x.score, box_of(x, photo)) for x in detector.detect(photo, TRACE, cells)]
+    else:
+        found = [(x.label, _score(x), Box(*x.box)) for x in proposals]
+    named = [Detection(vocabulary.by_coco[label], score, box) for label, score, box in found]
+    return sorted((each for each in named if each.score >= TRACE), key=lambda each: -each.score)
+
+
+def cells_needed(proposals: Sequence[Proposal], size: tuple[int, int]) -> int:
+    """The size of the detector's grid, or 0 if the proposals will do."""
+    surest = {each.label: each.chance for each in reversed(proposals)}
+    # The root gives weight to faint traces, which is how small things show in the tower's coarse patches.
+    doubt = sum(chance**0.5 * (1 - chance) for chance in surest.values())
+    if doubt < CLEAR and not _is_crowded(proposals):
+        return 0
+    most = max(round(size[0] * size[1] * (ENLARGEMENT / STRIDE) ** 2), LEAST_CELLS)
+    return min(CELLS if doubt > CLUTTERED else FEWER_CELLS, most)
+
+
+def box_of(found: DetectedObject, photo: Photo) -> Box:
+    sizes = (photo.width, photo.height) * 2
+    return Box(*(min(max(x / size, 0), 1) for x, size in zip(found.box, sizes, strict=True)))
+
+
+def _is_crowded(proposals: Sequence[Proposal]) -> bool:
+    """The box head miscounts things that stand together, and gives one thing two labels."""
+    pairs = combinations([each for each in proposals if each.chance > 0.5], 2)
+    return any(a.label == b.label or Box(*a.box).overlap(Box(*b.box)) > 0.5 for a, b in pairs)
+
+
+def _score(proposal: Proposal) -> float:
+    """The score at which the detector is as often right, by logistic fits of both on `val`."""
+    return round(float(sigmoid(1.4 * log_odds(proposal.chance) + 1.2)), 3)
