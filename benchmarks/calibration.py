@@ -2,10 +2,10 @@
 
 Usage: calibration.py DATA [--checks-only] [--curves]
 
-DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on `val`
-and the first training photos. Large detections also count on everyday/val, where the detector meets things
-that it has no label for. Names, places and aspects are fitted to checks.tsv, which is model-labelled on the
-same photos.
+DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on `val`,
+`sharp` and the first training photos. Large detections also count on everyday/val, where the detector meets
+things that it has no label for. Names, places and aspects are fitted to checks.tsv, which is model-labelled
+on the same photos.
 
 Each aspect's line is cross-validated: every check is judged by weights that were fitted without it.
 """
@@ -180,6 +180,7 @@ def main():
     fit_checks(reader, data)
     if "--checks-only" not in sys.argv:
         coco = photos(data / "coco-questions/val.jsonl.gz")
+        coco += photos(data / "coco-questions/sharp.jsonl.gz")
         coco += photos(data / "coco-questions/train.jsonl.gz", TRAINING_PHOTOS)
         coco = [(photo, row) for photo, row in coco if row["objects"]]
         fit("detection", list(detections(reader, coco, photos(data / "everyday/val.jsonl"))))

@@ -32,6 +32,8 @@ def tower():
         ([Proposal("dog", 0.98, LEFT), Proposal("cat", 0.97, RIGHT)], (640, 480), 0),
         ([Proposal("dog", 0.98, LEFT), Proposal("dog", 0.97, RIGHT)], (640, 480), FEWER_CELLS),
         ([Proposal("dog", 0.98, LEFT), Proposal("cat", 0.97, LEFT)], (640, 480), FEWER_CELLS),
+        ([Proposal("chair", 0.7, LEFT)], (640, 480), 0),
+        ([Proposal("dog", 0.7, LEFT)], (640, 480), FEWER_CELLS),
         (CLUTTER[:3], (640, 480), FEWER_CELLS),
         (CLUTTER, (640, 480), CELLS),
         (CLUTTER, (256, 256), 144),
@@ -39,7 +41,7 @@ def tower():
     ],
 )
 def test_the_detector_is_as_large_as_the_doubt(found, size, cells):
-    assert cells_needed(found, size) == cells
+    assert cells_needed(found, size, bundled_vocabulary()) == cells
 
 
 @pytest.mark.parametrize(("name", "label"), [("astronaut", "person"), ("cat", "cat"), ("coffee", "cup")])

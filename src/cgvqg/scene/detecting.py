@@ -8,8 +8,8 @@ from cgvqg.images import Photo
 from cgvqg.results.rows import DetectedObject
 from cgvqg.scene.calibration import log_odds
 from cgvqg.scene.geometry import Box
-from cgvqg.scene.things import Detection
-from cgvqg.scene.vocabulary import Vocabulary
+from cgvqg.scene.things import SURE, Detection
+from cgvqg.scene.vocabulary import ANIMAL, PERSON, Vocabulary
 from cgvqg.vision.detector import CELLS, STRIDE, Detector
 from cgvqg.vision.proposals import Proposal
 
@@ -23,7 +23,7 @@ def detections(
     photo: Photo, proposals: Sequence[Proposal], detector: Detector, vocabulary: Vocabulary
 ) -> list[Detection]:
     """Surest first, with scores on the detector's scale."""
-    if cells := cells_needed(proposals, photo.pixels.size):
+    if cells := cells_needed(proposals, photo.pixels.size, vocabulary):
         found = [(x.label, x.score, box_of(x, photo)) for x in detector.detect(photo, TRACE, cells)]
     else:
         found = [(x.label, _score(x), Box(*x.box)) for x in proposals]
@@ -31,12 +31,12 @@ def detections(
     return sorted((each for each in named if each.score >= TRACE), key=lambda each: -each.score)
 
 
-def cells_needed(proposals: Sequence[Proposal], size: tuple[int, int]) -> int:
+def cells_needed(proposals: Sequence[Proposal], size: tuple[int, int], vocabulary: Vocabulary) -> int:
     """The size of the detector's grid, or 0 if the proposals will do."""
     surest = {each.label: each.chance for each in reversed(proposals)}
     # The root gives weight to faint traces, which is how small things show in the tower's coarse patches.
     doubt = sum(chance**0.5 * (1 - chance) for chance in surest.values())
-    if doubt < CLEAR and not _is_crowded(proposals):
+    if doubt < CLEAR and not _needs_a_second_opinion(proposals, vocabulary):
         return 0
     most = max(round(size[0] * size[1] * (ENLARGEMENT / STRIDE) ** 2), LEAST_CELLS)
     return min(CELLS if doubt > CLUTTERED else FEWER_CELLS, most)
@@ -47,12 +47,17 @@ def box_of(found: DetectedObject, photo: Photo) -> Box:
     return Box(*(min(max(x / size, 0), 1) for x, size in zip(found.box, sizes, strict=True)))
 
 
-def _is_crowded(proposals: Sequence[Proposal]) -> bool:
-    """The box head miscounts things that stand together, and gives one thing two labels."""
-    pairs = combinations([each for each in proposals if each.chance > 0.5], 2)
-    return any(a.label == b.label or Box(*a.box).overlap(Box(*b.box)) > 0.5 for a, b in pairs)
+def _needs_a_second_opinion(proposals: Sequence[Proposal], vocabulary: Vocabulary) -> bool:
+    likely = [each for each in proposals if each.chance > 0.5]
+    # The box head sees what the tower sees, so neither would catch the other taking a person for an animal.
+    if any(x.chance < SURE and vocabulary.by_coco[x.label].is_a(PERSON, ANIMAL) for x in likely):
+        return True
+    # It miscounts things that stand together, and gives one thing two labels.
+    return any(
+        a.label == b.label or Box(*a.box).overlap(Box(*b.box)) > 0.5 for a, b in combinations(likely, 2)
+    )
 
 
 def _score(proposal: Proposal) -> float:
-    """The score at which the detector is as often right, by logistic fits of both on `val`."""
-    return round(float(sigmoid(1.4 * log_odds(proposal.chance) + 1.2)), 3)
+    """The score at which the detector is as often right on `val`. A faint proposal stays a doubt."""
+    return round(max(float(sigmoid(1.6 * log_odds(proposal.chance) + 0.2)), proposal.chance), 3)

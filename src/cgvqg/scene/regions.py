@@ -14,6 +14,7 @@ from cgvqg.vision.proposals import Proposal, proposals
 from cgvqg.vision.siglip import GRID, ImageTower, Patches
 
 WHOLE = Box(0, 0, 1, 1)
+THUMBNAIL = 320 * 320  # pixels. In a smaller photo, a small thing is a blur.
 COVERED = 0.85  # how much of a patch's weight goes where another thing is in the way
 
 
@@ -37,6 +38,7 @@ class Looks:
         self._photo, self._tower, self._texts = photo, tower, texts
         self._patches = tower.encode(photo.pixels)
         self._aspect_ratio, self._hues = photo.width / photo.height, hue_shares(photo, GRID)
+        self.is_thumbnail = photo.width * photo.height < THUMBNAIL
         self._seen = {SCENE: self._whole(self._patches)}
         self.mind([])
 

@@ -44,6 +44,7 @@ class Verifier:
             "bias": 1.0,
             "score": log_odds(detection.score),
             "size": math.log(size),
+            "size, in a thumbnail": math.log(size) * self._looks.is_thumbnail,
             "in the box": in_box,
             "in the box, by size": in_box * size,
             "in the photo": in_photo,
