@@ -56,7 +56,10 @@ def detections(reader, coco, everyday):
         finder, _, examined = reader.finder(photo)
         for each in examined:
             boxes = [Box(*x["box"]) for x in row["objects"] if x["label"] == each.name.coco]
-            yield finder.verifier.evidence(each), any(each.box.overlap(box) > 0.3 for box in boxes)
+            evidence = finder.verifier.evidence(each)
+            if row.get("taught"):  # the box head knows these too well, so they get terms of their own
+                evidence |= {"taught": 1.0, "support, if taught": evidence["support"]}
+            yield evidence, any(each.box.overlap(box) > 0.3 for box in boxes)
     for photo, row in everyday:
         finder, _, examined = reader.finder(photo)
         true = {*row["names"], *row.get("also_true", ())}
@@ -181,7 +184,8 @@ def main():
     if "--checks-only" not in sys.argv:
         coco = photos(data / "coco-questions/val.jsonl.gz")
         coco += photos(data / "coco-questions/sharp.jsonl.gz")
-        coco += photos(data / "coco-questions/train.jsonl.gz", TRAINING_PHOTOS)
+        taught = photos(data / "coco-questions/train.jsonl.gz", TRAINING_PHOTOS)
+        coco += [(photo, row | {"taught": True}) for photo, row in taught]
         coco = [(photo, row) for photo, row in coco if row["objects"]]
         fit("detection", list(detections(reader, coco, photos(data / "everyday/val.jsonl"))))
         for name, cases in zip(("count", "absence"), counts_and_absences(reader, coco), strict=True):

@@ -1,6 +1,6 @@
 """cgvqg beside the peer on your photos: photos a second, start-up, memory, and where the time goes.
 
-    python benchmarks/speed.py PHOTOS [--peer-photos 40]
+    python benchmarks/speed.py PHOTOS [--peer-photos 40] [--against CHECKOUT]
 
 cgvqg's rate is that of a whole `cgvqg ask -n 5` process, start-up included. The peer's leaves loading out.
 """
@@ -29,9 +29,19 @@ from cgvqg.scene.finding import Finder
 from cgvqg.vision.detector import Detector
 from cgvqg.vision.graph import Graph
 from cgvqg.vision.siglip import GRID, ImageTower
+from cgvqg.vision.siglip_graph import LAYERS, MERGES, WIDTH
 
 ASK = [sys.executable, "-m", "cgvqg", "ask", "-n", "5"]
-TOWER_WORK = GRID**2 * 12 * (12 * 768**2 + 2 * GRID**2 * 768)  # multiply-adds
+
+
+def tower_work():
+    """Multiply-adds. A layer's tokens are merged between its attention and its feed-forward."""
+    tokens, work = GRID**2, 0
+    for layer in range(LAYERS):
+        work += tokens * (4 * WIDTH**2 + 2 * tokens * WIDTH)
+        tokens -= MERGES.get(layer, 0)
+        work += tokens * 8 * WIDTH**2
+    return work
 
 
 def run(command, **environment):
@@ -90,7 +100,7 @@ def print_stages(photos):
     stages = {
         "decode": (pipeline, "read_photo", None),
         "detect": (Detector, "detect", None),
-        "image tower": (ImageTower, "encode", TOWER_WORK),
+        "image tower": (ImageTower, "encode", tower_work()),
         "name the things": (Finder, "things", None),
         "encode and select": (QuestionModel, "read", None),
         "find, choose and word facts": (Writer, "write", None),
@@ -111,6 +121,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("photos", help="a folder of photos")
     parser.add_argument("--peer-photos", type=int, default=40)
+    parser.add_argument("--against", type=Path, help="a checkout of another version, to time as well")
     arguments = parser.parse_args()
     photos = list(find_photos([arguments.photos]))
 
@@ -120,7 +131,11 @@ def main():
         first_use, first_memory, _ = run([*ASK, photos[0]], CGVQG_CACHE=empty)
     alone = statistics.median(run([*ASK, photo])[0] for photo in photos[:7])
     seconds, memory, _ = run([*ASK, arguments.photos])
-    ours, call = seconds / len(photos), python_call(photos, threads=None)
+    if arguments.against:
+        run([*ASK, photos[0]], PYTHONPATH=str(arguments.against / "src"))
+        theirs, their_memory, _ = run([*ASK, arguments.photos], PYTHONPATH=str(arguments.against / "src"))
+    ours, some = seconds / len(photos), photos[:: max(len(photos) // 50, 1)]
+    call = python_call(some, threads=None)
     sample = photos[:: max(len(photos) // arguments.peer_photos, 1)][: arguments.peer_photos]
     _, peer_memory, rows = run([sys.executable, Path(__file__).with_name("peer.py"), *sample])
     peer = statistics.mean(json.loads(row)["seconds"] for row in rows.splitlines())
@@ -128,10 +143,13 @@ def main():
     print(f"| {cores()} cores | s a photo | times the peer's rate | peak MB |\n|---|---|---|---|")
     print(f"| the peer, {len(sample)} photos | {peer:.2f} | 1 | {peer_memory:.0f} |")
     print(f"| `cgvqg ask`, {len(photos)} photos | {ours:.3f} | {peer / ours:.0f} | {memory:.0f} |")
+    if arguments.against:
+        theirs /= len(photos)
+        print(f"| {arguments.against.name} | {theirs:.3f} | {peer / theirs:.0f} | {their_memory:.0f} |")
     print(f"| `Asker.ask`, one photo at a time | {call:.3f} | {peer / call:.0f} | |")
     print(f"| a whole process for one photo | {alone:.2f} | {peer / alone:.1f} | |")
     print(f"| first use, after the download | {first_use:.1f} | | {first_memory:.0f} |")
-    print_stages(photos)
+    print_stages(some)
 
 
 if __name__ == "__main__":

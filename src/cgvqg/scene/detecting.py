@@ -23,12 +23,14 @@ def detections(
     photo: Photo, proposals: Sequence[Proposal], detector: Detector, vocabulary: Vocabulary
 ) -> list[Detection]:
     """Surest first, with scores on the detector's scale."""
-    if cells := cells_needed(proposals, photo.pixels.size, vocabulary):
-        found = [(x.label, x.score, box_of(x, photo)) for x in detector.detect(photo, TRACE, cells)]
-    else:
-        found = [(x.label, _score(x), Box(*x.box)) for x in proposals]
-    named = [Detection(vocabulary.by_coco[label], score, box) for label, score, box in found]
-    return sorted((each for each in named if each.score >= TRACE), key=lambda each: -each.score)
+    names = vocabulary.by_coco
+    if not (cells := cells_needed(proposals, photo.pixels.size, vocabulary)):
+        found = (
+            Detection(names[each.label], _score(each), Box(*each.box), each.chance) for each in proposals
+        )
+        return [each for each in found if each.score >= TRACE]
+    boxed = ((each, box_of(each, photo)) for each in detector.detect(photo, TRACE, cells))
+    return [Detection(names[x.label], x.score, box, _support(x.label, box, proposals)) for x, box in boxed]
 
 
 def cells_needed(proposals: Sequence[Proposal], size: tuple[int, int], vocabulary: Vocabulary) -> int:
@@ -56,6 +58,10 @@ def _needs_a_second_opinion(proposals: Sequence[Proposal], vocabulary: Vocabular
     return any(
         a.label == b.label or Box(*a.box).overlap(Box(*b.box)) > 0.5 for a, b in combinations(likely, 2)
     )
+
+
+def _support(label: str, box: Box, proposals: Sequence[Proposal]) -> float:
+    return next((x.chance for x in proposals if x.label == label and box.overlap(Box(*x.box)) > 0.2), 0.0)
 
 
 def _score(proposal: Proposal) -> float:

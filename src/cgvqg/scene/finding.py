@@ -16,7 +16,7 @@ from cgvqg.scene.things import SURE, Detection, Thing
 from cgvqg.scene.verifier import Verifier, merged, named_by_shares
 from cgvqg.scene.vocabulary import BOXLESS, OBJECT, PERSON, PLACE, STUFF, Name
 
-LISTED = 0.25  # the chance that a thing needs. Below it, a detection is a doubt.
+LISTED = 0.2  # the chance that a thing needs. Below it, a detection is a doubt.
 MOST_EXAMINED = 32
 SAME_THING = 0.7  # overlap
 CELLS = 7  # a side, in the search for the subject's box

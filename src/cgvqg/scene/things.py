@@ -49,6 +49,7 @@ class Detection:
     name: Name
     score: float
     box: Box
+    support: float = 0.0  # the box head's chance of the same thing
 
     def as_thing(self, confidence: float) -> Thing:
         return Thing(dict.fromkeys(self.name.lineage, confidence), self.box, self.name.coco)

@@ -31,7 +31,7 @@ class Verifier:
         self.shares = namer.shares(self._whole, without=(PERSON,) * has_people)
 
     def evidence(self, detection: Detection) -> Evidence:
-        """For the detector's label: its own score, and how the image tower ranks it."""
+        """For the detector's label: its own score, the box head's, and how the image tower ranks it."""
         own = (detection.name.word,)
         is_person = detection.name.is_a(PERSON)
         rivals = (PERSON_LIKE, ()) if is_person else ((), (*own, PERSON, *BOXLESS))
@@ -43,6 +43,8 @@ class Verifier:
         return {
             "bias": 1.0,
             "score": log_odds(detection.score),
+            # The box head misses much that is unlike COCO's photos, so its silence counts for little.
+            "support": log_odds(max(detection.support, 0.2)),
             "size": math.log(size),
             "size, in a thumbnail": math.log(size) * self._looks.is_thumbnail,
             "in the box": in_box,
