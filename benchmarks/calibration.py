@@ -2,10 +2,10 @@
 
 Usage: calibration.py DATA [--checks-only] [--curves]
 
-DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on `val`,
-`sharp` and the first training photos. Large detections also count on everyday/val, where the detector meets
-things that it has no label for. Names, places and aspects are fitted to checks.tsv, which is model-labelled
-on the same photos.
+DATA holds coco-questions/ and everyday/. Detections, counts and absences are fitted to COCO's boxes, on
+`val`, `sharp` and the first training photos. Large detections also count on everyday/val, where the detector
+meets things that it has no label for. Names, places and aspects are fitted to checks.tsv, which is
+model-labelled on the same photos.
 
 Each aspect's line is cross-validated: every check is judged by weights that were fitted without it.
 """
