@@ -99,7 +99,8 @@ def test_boxes_are_in_the_upright_frame_of_the_full_photo(examples, tmp_path):
         next(each["box"] for each in row["objects"] if each["label"] == "cup") for row in (turned[0], large)
     )
     assert (large["width"], large["height"]) == (4200, 2800)
-    assert [side / 7 for side in large_cup] == pytest.approx(small_cup, abs=15)
+    # One may be the box head's, which is rougher than the detector's.
+    assert [side / 7 for side in large_cup] == pytest.approx(small_cup, abs=35)
 
 
 def test_bad_files_get_a_line_each_and_the_rest_go_on(examples, tmp_path, asker):

@@ -1,6 +1,7 @@
 import struct
 import subprocess
 import sys
+import warnings
 import zlib
 
 import pytest
@@ -64,3 +65,12 @@ def test_file_size_limit(tmp_path):
         file.truncate(2**30 + 1)
     with pytest.raises(PhotoError, match="over the limit of 1 GB"):
         read_photo(path)
+
+
+@pytest.mark.parametrize(("kind", "size"), [("JPEG", (12_000, 9_000)), ("AVIF", (8_200, 6_200))])
+def test_a_large_photo_needs_no_change_to_pillows_own_limit(tmp_path, kind, size):
+    Image.new("L", size).save(tmp_path / "photo", kind, speed=10)
+    limit = Image.MAX_IMAGE_PIXELS
+    with warnings.catch_warnings(action="error"):
+        photo = read_photo(tmp_path / "photo")
+    assert (photo.width, photo.height, Image.MAX_IMAGE_PIXELS) == (*size, limit)

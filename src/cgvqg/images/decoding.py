@@ -55,6 +55,13 @@ def decode(image: Image.Image, at_least: Size | None, *, ours: bool) -> tuple[Im
     return pixels, size
 
 
+def fitted(pixels: Image.Image, side: int) -> Image.Image:
+    """A copy with no side over `side`. Pillow's `thumbnail` would leave a thin strip no rows at all."""
+    scale = min(side / max(pixels.size), 1)
+    width, height = (max(round(each * scale), 1) for each in pixels.size)
+    return pixels.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=2)
+
+
 def _reduction(size: Size, at_least: Size | None) -> tuple[int, int]:
     """Two factors: the most that a JPEG decoder can skip, then what averaging can add."""
     if at_least is None:

@@ -5,6 +5,8 @@ import re
 
 from PIL import Image
 
+from cgvqg.images.decoding import fitted
+
 # In compressed data, FF is followed only by 00 or a restart marker (D0 to D7).
 MARKER = re.compile(rb"\xff([\xc0-\xcf\xd9-\xfe])")
 END, COMMENT, FIRST_APP, LAST_APP = 0xD9, 0xFE, 0xE0, 0xEF
@@ -12,10 +14,8 @@ SAYS_HOW_TO_READ_COLORS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 
 
 def encode(pixels: Image.Image, *, side: int | None = None, quality: int = 85) -> bytes:
-    pixels = pixels.copy()
+    pixels = fitted(pixels, side or max(pixels.size))
     pixels.info = {}  # Pillow would carry the comment over
-    if side is not None:
-        pixels.thumbnail((side, side), Image.Resampling.LANCZOS)
     buffer = io.BytesIO()
     pixels.save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from cgvqg.errors import CgvqgError, missing_extra
 from cgvqg.images import Photo
+from cgvqg.images.decoding import fitted
 from cgvqg.machine import cores
 
 READING_SIZE = (1280, 960)
@@ -46,8 +46,7 @@ class Ocr:
         self._engine = rapidocr.RapidOCR(params=settings)
 
     def read(self, photo: Photo) -> list[Line]:
-        pixels = photo.pixels.copy()
-        pixels.thumbnail((max(READING_SIZE),) * 2, Image.Resampling.LANCZOS)
+        pixels = fitted(photo.pixels, max(READING_SIZE))
         if max(pixels.size) > MOST_ELONGATED * min(pixels.size):
             return []
         found = self._engine(pixels)
