@@ -49,7 +49,7 @@ class Block(nn.Module):
 class Head(nn.Module):
     """The twin of vision/box_head_graph.py."""
 
-    DIRECT = 0.3  # slows the labels' shortcut from the last layer, which would else overfit first
+    DIRECT = 0.3  # the scale of the labels' shortcut from the last layer
 
     def __init__(self):
         super().__init__()

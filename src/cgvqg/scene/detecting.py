@@ -12,6 +12,7 @@ from cgvqg.scene.things import SURE, Detection
 from cgvqg.scene.vocabulary import ANIMAL, PERSON, Vocabulary
 from cgvqg.vision.detector import CELLS, STRIDE, Detector
 from cgvqg.vision.proposals import Proposal
+from cgvqg.vision.regions import fractions
 
 TRACE = 0.08  # the weakest detection that is a doubt
 CLEAR, CLUTTERED = 1.0, 1.6  # doubt about the labels: under one no detector runs, over the other all of it
@@ -45,8 +46,7 @@ def cells_needed(proposals: Sequence[Proposal], size: tuple[int, int], vocabular
 
 
 def box_of(found: DetectedObject, photo: Photo) -> Box:
-    sizes = (photo.width, photo.height) * 2
-    return Box(*(min(max(x / size, 0), 1) for x, size in zip(found.box, sizes, strict=True)))
+    return Box(*fractions([found], photo.width, photo.height)[0].clip(0, 1).tolist())
 
 
 def _needs_a_second_opinion(proposals: Sequence[Proposal], vocabulary: Vocabulary) -> bool:

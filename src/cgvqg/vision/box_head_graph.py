@@ -1,6 +1,6 @@
 """A small detector on the image tower's patches, as ONNX nodes. benchmarks/box_head.py trains it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,18 +19,9 @@ def attention_bias() -> Array:
     return np.asarray(-np.multiply.outer([SLOPES], distances), np.float32)
 
 
-def box_head(graph: Graph, layers: Sequence[str], stored: Mapping[str, Array]) -> tuple[str, str]:
+def box_head(graph: Graph, layers: Sequence[str]) -> tuple[str, str]:
     """For each patch, the logit of each label, and the shift and the log size of its box."""
-    weights = {name: each.astype(np.float32) for name, each in stored.items()}
-
-    def linear(x: str, name: str, exact: bool = False) -> str:
-        return graph.affine(x, weights[f"{name}.weight"], weights[f"{name}.bias"], exact)
-
-    def norm(x: str, name: str) -> str:
-        return graph.op(
-            "LayerNormalization", x, weights[f"{name}.weight"], weights[f"{name}.bias"], epsilon=1e-5
-        )
-
+    weights, linear, norm = graph.weights, graph.linear, graph.layer_norm
     limit = np.array(LARGEST_INPUT, np.float32)
     standard = [
         graph.op("Clip", graph.op("Mul", graph.op("Add", x, -mean), 1 / deviation), np.array(-limit), limit)
@@ -44,6 +35,5 @@ def box_head(graph: Graph, layers: Sequence[str], stored: Mapping[str, Array]) -
         y = graph.op("Relu", linear(norm(x, f"{name}.norm2"), f"{name}.fc1"))
         x = graph.op("Add", x, linear(y, f"{name}.fc2"))
     x = norm(x, "norm")
-    return graph.op("Add", linear(x, "labels"), linear(standard[-1], "direct")), linear(
-        x, "boxes", exact=True
-    )
+    labels = graph.op("Add", linear(x, "labels"), linear(standard[-1], "direct"))
+    return labels, linear(x, "boxes", exact=True)

@@ -93,10 +93,10 @@ def image_tower(
     merges: Merges = MERGES,
 ) -> onnx.ModelProto:
     """Input `pixels`; outputs `patches`, the pooling head's `attention`, and `labels` and `boxes`."""
-    graph = Graph(weights, int8)
+    graph = Graph({**weights, **{name: each.astype(np.float32) for name, each in head.items()}}, int8)
     layers = _layers(_Transformer(graph, ranges), merges)
     patches = graph.reshape(layers[-1], GRID**2, WIDTH)
-    labels, boxes = (graph.reshape(x, GRID**2, -1) for x in box_head(graph, layers, head))
+    labels, boxes = (graph.reshape(x, GRID**2, -1) for x in box_head(graph, layers))
     query, key, _ = np.split(weights["head.attention.in_proj_weight"], 3)
     probe = query @ weights["head.probe"].ravel() + weights["head.attention.in_proj_bias"][:WIDTH]
     # The probe is fixed, so each head's keys and query fold into one vector.

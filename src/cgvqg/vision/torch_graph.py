@@ -20,10 +20,12 @@ from cgvqg.errors import CgvqgError
 from cgvqg.runtime import DamagedGraphError
 
 
-def _attention(query: Tensor, key: Tensor, value: Tensor, *others: Tensor, num_heads: int) -> Tensor:
+def _attention(
+    query: Tensor, key: Tensor, value: Tensor, bias: Tensor | float = 0, *, num_heads: int
+) -> Tensor:
     query, key, value = (torch.unflatten(x, -1, (num_heads, -1)).transpose(1, 2) for x in (query, key, value))
     logits: Tensor = query @ key.mT / query.shape[-1] ** 0.5
-    return ((logits + others[-1] if others else logits).softmax(-1) @ value).transpose(1, 2).flatten(2)
+    return ((logits + bias).softmax(-1) @ value).transpose(1, 2).flatten(2)
 
 
 def _batch_norm(x: Tensor, *statistics: Tensor) -> Tensor:
