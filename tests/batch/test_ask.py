@@ -86,6 +86,7 @@ def test_given_boxes_replace_the_detectors_and_count_as_a_setting(examples, tmp_
 
 def test_boxes_are_in_the_upright_frame_of_the_full_photo(examples, tmp_path):
     coffee = Image.open(examples / "coffee.jpg")
+    coffee.paste(coffee.reduce(3), (0, 267))  # with two cups, the detector boxes both sizes of the photo
     for orientation in range(1, 9):
         stored, exif = as_camera_stores(coffee, orientation)
         stored.save(tmp_path / f"{orientation}.png", exif=exif, compress_level=0)
@@ -99,8 +100,7 @@ def test_boxes_are_in_the_upright_frame_of_the_full_photo(examples, tmp_path):
         next(each["box"] for each in row["objects"] if each["label"] == "cup") for row in (turned[0], large)
     )
     assert (large["width"], large["height"]) == (4200, 2800)
-    # One may be the box head's, which is rougher than the detector's.
-    assert [side / 7 for side in large_cup] == pytest.approx(small_cup, abs=35)
+    assert [side / 7 for side in large_cup] == pytest.approx(small_cup, abs=15)
 
 
 def test_bad_files_get_a_line_each_and_the_rest_go_on(examples, tmp_path, asker):
